@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "matrix/cell.h"
+#include "matrix/template.h"
+#include "support/environment.h"
+#include "support/regex.h"
+#include "support/units.h"
+
+// The project file as values, checked and in the file's order. docs/assay-yaml.md has the meanings.
+namespace assay::matrix {
+
+struct AxisValue {
+  std::string name;
+  std::map<std::string, Strings> fields;
+};
+
+struct Axis {
+  std::string name;
+  std::vector<AxisValue> values;  ///< Never empty.
+};
+
+enum class Cover { all, pairs, triples };
+
+struct Matrix {
+  std::vector<Axis> axes;
+  Selector exclude;
+  std::vector<Cell> include;
+  Cover cover = Cover::all;
+};
+
+struct Condition {
+  Selector when = Selector::everything();
+  Selector unless;
+
+  bool holds(const Cell& cell) const { return when.matches(cell) && !unless.matches(cell); }
+};
+
+struct Needs {
+  Condition condition;
+  std::vector<Template> programs;
+  std::vector<Template> headers;
+  std::vector<Template> files;
+  int cpus = 0;
+  std::uint64_t memory = 0;  ///< Bytes.
+  int gpus = 0;
+};
+
+using Variables = std::map<std::string, Template>;
+
+struct Build {
+  std::string name;  ///< "default" for `build:`.
+  std::string system;
+  std::optional<Template> source;
+  Variables define;
+  std::vector<Template> args;
+  std::vector<Template> targets;
+  int jobs = 0;  ///< 0 if not given.
+  Variables env;
+  Condition condition;
+  std::vector<Needs> needs;
+};
+
+/// How a seed reaches a program, and how it is read back from the output.
+struct Seed {
+  std::string name;            ///< Its name in records: `env` if set, else "module" or "test".
+  std::string env;             ///< May be empty.
+  std::vector<Template> arg;   ///< Words to append, which refer to `seed`. May be empty.
+  std::optional<Regex> match;  ///< Group 1 is the seed. With `env`, NAME=digits unless given.
+};
+
+struct Suite {
+  std::string name;
+  Place place;
+  std::string kind;
+  CommandTemplate command;  ///< Never empty: with `each` it defaults to `${{ test.path }}`.
+  std::optional<Template> each;
+  std::string build;  ///< The name of its build. Empty if it has none.
+  bool once = false;  ///< `build: none` and no axis used: it runs in one cell only.
+  std::vector<CommandTemplate> setup;
+  std::optional<Template> cwd;
+  Variables env;  ///< With the top-level `env` merged in.
+  std::vector<Template> wrap;
+  Duration timeout = std::chrono::minutes(10);
+  bool batch = true;  ///< False for `isolation: process`.
+  bool trace = true;
+  std::vector<Regex> fail_on;
+  Strings expect_fail;              ///< Test names, as patterns for `glob_match`.
+  std::optional<Seed> module_seed;  ///< The suite's own, or else the top-level one.
+  std::optional<Seed> test_seed;
+  Strings artifacts;
+  Condition condition;
+  std::vector<Needs> needs;
+};
+
+struct Plan {
+  std::string name;
+  Selector cells = Selector::everything();
+  std::optional<Cover> cover;
+  Strings suites;  ///< Every suite, if the plan names none.
+};
+
+struct Release {
+  std::string policy;  ///< Empty if not given.
+  Selector experimental;
+};
+
+struct Project {
+  std::string name;  ///< Empty if not given.
+  Matrix matrix;
+  std::vector<Build> builds;
+  std::vector<Suite> suites;
+  std::vector<Plan> plans;
+  Release release;
+  Strings secrets;         ///< Names of variables to mask, as patterns for `glob_match`.
+  Strings env_references;  ///< Every NAME of a `${{ env.NAME }}` in the file, sorted, once each.
+};
+
+/// Reads a project file's bytes. Throws UserError with `file_name`, line, column and cause.
+Project parse_project(std::string_view bytes, const std::string& file_name);
+
+/// Resolves `matrix.*` from the cell, `env.*` from `environment` (empty if unset), and every other
+/// name from `values`, such as "build.dir". It refers to `matrix`, `cell` and `environment`, which
+/// must outlive it.
+Lookup make_lookup(const Matrix& matrix, const Cell& cell, const Environment& environment,
+                   Environment values);
+
+}  // namespace assay::matrix

@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: Apache-2.0
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(SQLite3 REQUIRED)
+pkg_check_modules(git2 REQUIRED IMPORTED_TARGET libgit2)
+find_library(RE2_LIBRARY re2 REQUIRED)
+
+assay_library(support
+  SOURCES encoding.cpp environment.cpp errors.cpp files.cpp process.cpp regex.cpp text.cpp units.cpp
+  PUBLIC fmt::fmt Threads::Threads
+  PRIVATE OpenSSL::Crypto SQLite::SQLite3 PkgConfig::git2 ${RE2_LIBRARY})

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "support/process.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+
+#include <cerrno>
+#include <csignal>
+
+#include "support/errors.h"
+
+namespace assay {
+namespace {
+
+std::vector<char*> pointers_to(Strings& strings) {
+  std::vector<char*> pointers;
+  for (auto& text : strings) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+void redirect(posix_spawn_file_actions_t& actions, int from, int to) {
+  if (from < 0) {
+    posix_spawn_file_actions_addopen(&actions, to, "/dev/null", O_RDWR, 0);
+  } else {
+    posix_spawn_file_actions_adddup2(&actions, from, to);
+  }
+}
+
+Fd memory_file() {
+  Fd file(memfd_create("output", MFD_CLOEXEC));
+  if (!file.is_open()) throw_errno("make a file for a program's output");
+  return file;
+}
+
+std::string content_of(const Fd& file) {
+  std::string content;
+  lseek(file.get(), 0, SEEK_SET);
+  while (read_some(file.get(), content)) {
+  }
+  return content;
+}
+
+}  // namespace
+
+pid_t spawn(const Command& command, const Streams& streams) {
+  Strings argv = command.argv;
+  const auto program = contains(argv.at(0), "/")
+                           ? std::optional<fs::path>(argv[0])
+                           : find_program(argv[0], value_of(command.env, "PATH"));
+  if (!program) throw WorkError({.cause = "cannot start " + argv[0] + ": it is not on PATH"});
+  Strings variables;
+  for (const auto& [name, value] : command.env) variables.emplace_back(name + '=').append(value);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  const Handle<posix_spawn_file_actions_t, posix_spawn_file_actions_destroy> own_actions(&actions);
+  redirect(actions, streams.in, STDIN_FILENO);
+  redirect(actions, streams.out, STDOUT_FILENO);
+  redirect(actions, streams.err, STDERR_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  if (!command.cwd.empty()) posix_spawn_file_actions_addchdir_np(&actions, command.cwd.c_str());
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  const Handle<posix_spawnattr_t, posix_spawnattr_destroy> own_attributes(&attributes);
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  sigfillset(&signals);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+  pid_t child = 0;
+  const int error = posix_spawn(&child, program->c_str(), &actions, &attributes,
+                                pointers_to(argv).data(), pointers_to(variables).data());
+  if (error != 0) {
+    errno = error;
+    throw_errno("start", argv[0]);
+  }
+  return child;
+}
+
+int wait_for(pid_t child) {
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0) {
+    if (errno != EINTR) throw_errno("wait for a child process");
+  }
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+Captured capture(const Command& command) {
+  const Fd out = memory_file();
+  const Fd err = memory_file();
+  pid_t child = 0;
+  try {
+    child = spawn(command, {.out = out.get(), .err = err.get()});
+  } catch (const WorkError& error) {
+    return {.status = 127, .err = error.what()};
+  }
+  const int status = wait_for(child);
+  return {.status = status, .out = content_of(out), .err = content_of(err)};
+}
+
+}  // namespace assay
