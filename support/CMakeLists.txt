@@ -5,6 +5,7 @@ pkg_check_modules(git2 REQUIRED IMPORTED_TARGET libgit2)
 find_library(RE2_LIBRARY re2 REQUIRED)
 
 assay_library(support
-  SOURCES encoding.cpp environment.cpp errors.cpp files.cpp process.cpp regex.cpp text.cpp units.cpp
+  SOURCES digest.cpp encoding.cpp environment.cpp errors.cpp files.cpp git.cpp process.cpp regex.cpp
+          secrets.cpp sqlite.cpp streams.cpp text.cpp units.cpp
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE OpenSSL::Crypto SQLite::SQLite3 PkgConfig::git2 ${RE2_LIBRARY})

@@ -107,6 +107,12 @@ std::string count_of(std::size_t count, std::string_view noun) {
   return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }
 
+std::string list_some(const Strings& items, std::size_t most, std::string_view separator) {
+  if (items.size() <= most) return join(items, separator);
+  const Strings first(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(most));
+  return join(first, separator) + " and " + std::to_string(items.size() - most) + " more";
+}
+
 bool glob_match(std::string_view pattern, std::string_view text) {
   std::size_t p = 0;
   std::size_t t = 0;
@@ -139,13 +145,7 @@ std::string did_you_mean(std::string_view word, const Strings& choices) {
   if (distance(nearest) <= std::max<std::size_t>(1, (lower.size() + 1) / 3)) {
     return "did you mean '" + nearest + "'?";
   }
-  constexpr std::size_t most_listed = 24;
-  Strings listed = choices;
-  if (listed.size() > most_listed) {
-    listed.resize(most_listed);
-    listed.emplace_back("...");
-  }
-  return "choose from: " + join(listed, ", ");
+  return "choose from: " + list_some(choices, 24);
 }
 
 std::string shell_quote(std::string_view word) {

@@ -34,6 +34,9 @@ std::string shorten(std::string_view text, std::size_t max_bytes);
 /// "1 cell", "2 cells".
 std::string count_of(std::size_t count, std::string_view noun);
 
+/// "a, b, c and 4 more": at most `most` of the items.
+std::string list_some(const Strings& items, std::size_t most, std::string_view separator = ", ");
+
 /// `*` matches any run of characters and `?` one; nothing else is special.
 bool glob_match(std::string_view pattern, std::string_view text);
 

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "support/git.h"
+
+#include <git2.h>
+
+#include "support/errors.h"
+
+namespace assay {
+namespace {
+
+void start_libgit2() {
+  [[maybe_unused]] static const int started = git_libgit2_init();
+}
+
+void check(int code, const std::string& action) {
+  if (code >= 0) return;
+  const git_error* error = git_error_last();
+  throw WorkError(
+      {.cause = "cannot " + action + ": " + (error ? error->message : "unknown error")});
+}
+
+git_oid parse_id(const std::string& text) {
+  git_oid id{};
+  check(git_oid_fromstr(&id, text.c_str()), "read the git id " + text);
+  return id;
+}
+
+int add_tree_entry(const char* folder, const git_tree_entry* entry, void* tree) {
+  if (git_tree_entry_type(entry) != GIT_OBJECT_TREE) {
+    (*static_cast<GitTree*>(tree))[std::string(folder) + git_tree_entry_name(entry)] = {
+        .mode = git_tree_entry_filemode(entry), .id = git_oid_tostr_s(git_tree_entry_id(entry))};
+  }
+  return 0;
+}
+
+}  // namespace
+
+Repository::Repository(git_repository* handle) : handle_(handle, git_repository_free) {}
+
+std::optional<Repository> Repository::discover(const fs::path& dir) {
+  start_libgit2();
+  git_buf found{};
+  const Handle<git_buf, git_buf_dispose> own_found(&found);
+  const int code = git_repository_discover(&found, dir.c_str(), 0, nullptr);
+  if (code == GIT_ENOTFOUND) return std::nullopt;
+  check(code, "look for a git repository");
+  git_repository* raw = nullptr;
+  check(git_repository_open_ext(&raw, dir.c_str(), 0, nullptr), "open the git repository");
+  Repository repository(raw);
+  if (git_repository_is_bare(raw) != 0) return std::nullopt;
+  return repository;
+}
+
+fs::path Repository::root() const {
+  return fs::canonical(git_repository_workdir(handle_.get()));
+}
+
+std::string Repository::head() const {
+  if (git_repository_head_unborn(handle_.get()) == 1) return {};
+  git_oid id{};
+  check(git_reference_name_to_id(&id, handle_.get(), "HEAD"), "read HEAD");
+  return git_oid_tostr_s(&id);
+}
+
+GitTree Repository::tree(const std::string& commit) const {
+  const std::string action = "read commit " + commit;
+  const git_oid id = parse_id(commit);
+  git_commit* raw_commit = nullptr;
+  check(git_commit_lookup(&raw_commit, handle_.get(), &id), action);
+  const Handle<git_commit, git_commit_free> own_commit(raw_commit);
+  git_tree* raw_tree = nullptr;
+  check(git_commit_tree(&raw_tree, raw_commit), action);
+  const Handle<git_tree, git_tree_free> own_tree(raw_tree);
+  GitTree entries;
+  check(git_tree_walk(raw_tree, GIT_TREEWALK_PRE, add_tree_entry, &entries), action);
+  return entries;
+}
+
+GitTree Repository::index() const {
+  git_index* raw = nullptr;
+  if (git_repository_index(&raw, handle_.get()) < 0) return {};
+  const Handle<git_index, git_index_free> owner(raw);
+  GitTree entries;
+  for (std::size_t i = 0; i < git_index_entrycount(raw); ++i) {
+    const git_index_entry* entry = git_index_get_byindex(raw, i);
+    entries[entry->path] = {.mode = static_cast<int>(entry->mode),
+                            .id = git_oid_tostr_s(&entry->id)};
+  }
+  return entries;
+}
+
+bool Repository::is_ignored(const std::string& path) const {
+  int ignored = 0;
+  check(git_ignore_path_is_ignored(&ignored, handle_.get(), path.c_str()), "read .gitignore");
+  return ignored != 0;
+}
+
+std::string Repository::filtered_id(const std::string& path) const {
+  git_oid id{};
+  const int code =
+      git_repository_hashfile(&id, handle_.get(), path.c_str(), GIT_OBJECT_BLOB, nullptr);
+  return code < 0 ? "" : git_oid_tostr_s(&id);
+}
+
+std::optional<std::string> Repository::blob(const std::string& id) const {
+  const git_oid oid = parse_id(id);
+  git_blob* raw = nullptr;
+  if (git_blob_lookup(&raw, handle_.get(), &oid) < 0) return std::nullopt;
+  const Handle<git_blob, git_blob_free> owner(raw);
+  return std::string(static_cast<const char*>(git_blob_rawcontent(raw)), git_blob_rawsize(raw));
+}
+
+std::string unified_diff(const std::string& path, const std::optional<std::string>& before,
+                         const std::optional<std::string>& after) {
+  start_libgit2();
+  git_patch* raw = nullptr;
+  check(git_patch_from_buffers(&raw, before ? before->data() : nullptr, before ? before->size() : 0,
+                               path.c_str(), after ? after->data() : nullptr,
+                               after ? after->size() : 0, path.c_str(), nullptr),
+        "compare " + path);
+  const Handle<git_patch, git_patch_free> owner(raw);
+  git_buf text{};
+  const Handle<git_buf, git_buf_dispose> own_text(&text);
+  check(git_patch_to_buf(&text, raw), "compare " + path);
+  return {text.ptr, text.size};
+}
+
+}  // namespace assay

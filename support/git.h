@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "support/files.h"
+
+struct git_repository;
+
+namespace assay {
+
+/// A file as git sees it.
+struct GitEntry {
+  static constexpr int regular = 0100644;
+  static constexpr int executable = 0100755;
+  static constexpr int link = 0120000;
+  static constexpr int submodule = 0160000;
+
+  int mode = regular;
+  std::string id;  ///< Of the blob, or of a submodule's commit.
+
+  bool operator==(const GitEntry&) const = default;
+};
+
+/// By path from the top of the tree.
+using GitTree = std::map<std::string, GitEntry>;
+
+/// A git repository with a work tree, read through libgit2 and never changed. Faults are
+/// WorkErrors.
+class Repository {
+ public:
+  /// The repository that holds `dir`. Nothing if there is none.
+  static std::optional<Repository> discover(const fs::path& dir);
+
+  /// The top of the work tree, with links resolved.
+  fs::path root() const;
+
+  /// Empty before the first commit.
+  std::string head() const;
+
+  /// Every file and submodule of a commit.
+  GitTree tree(const std::string& commit) const;
+
+  /// Every file and submodule in the index. Empty if libgit2 cannot read it (sparse, split).
+  GitTree index() const;
+
+  /// A folder's path ends with a slash.
+  bool is_ignored(const std::string& path) const;
+
+  /// The id that `git add` would give the file, after converting line ends. Empty on a fault.
+  std::string filtered_id(const std::string& path) const;
+
+  std::optional<std::string> blob(const std::string& id) const;
+
+ private:
+  explicit Repository(git_repository* handle);
+
+  std::shared_ptr<git_repository> handle_;
+};
+
+/// The patch, in git's format, from one content of a file to another. An absent file is nullopt.
+std::string unified_diff(const std::string& path, const std::optional<std::string>& before,
+                         const std::optional<std::string>& after);
+
+}  // namespace assay

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "support/environment.h"
+#include "support/text.h"
+
+namespace assay {
+
+/// Replaces secrets in text with `***`. docs/running.md says what counts as one.
+class Masker {
+ public:
+  /// `declared` are patterns for names that hold secrets, beyond the usual ones.
+  explicit Masker(Strings declared = {}) : declared_(std::move(declared)) {}
+
+  /// Learns the values of the variables whose names say that they are secret.
+  void learn(const Environment& environment);
+
+  bool is_secret_name(std::string_view name) const;
+
+  /// Masks learnt values, passwords in URLs, bearer tokens and well-known kinds of key.
+  std::string mask(std::string_view text) const;
+
+ private:
+  bool is_declared(std::string_view name) const;
+
+  Strings declared_;
+  Strings values_;  ///< Longest first, so that one which contains another goes whole.
+};
+
+}  // namespace assay
