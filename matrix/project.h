@@ -33,6 +33,7 @@ struct Matrix {
   Selector exclude;
   std::vector<Cell> include;
   Cover cover = Cover::all;
+  Place place;
 };
 
 struct Condition {
@@ -104,6 +105,7 @@ struct Plan {
   Selector cells = Selector::everything();
   std::optional<Cover> cover;
   Strings suites;  ///< Every suite, if the plan names none.
+  Place place;
 };
 
 struct Release {

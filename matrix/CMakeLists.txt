@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: Apache-2.0
+find_package(yaml-cpp REQUIRED)
+# The package's target has a namespace from version 0.8 on.
+set(yaml_cpp $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+
+assay_library(matrix
+  SOURCES
+    cell.cpp lookup.cpp selection.cpp shell_script.cpp template.cpp words.cpp
+    cells/covering.cpp cells/rows.cpp cells/space.cpp cells/tuples.cpp
+    read/axes.cpp read/builds.cpp read/conditions.cpp read/names.cpp read/project.cpp
+    read/scope.cpp read/suites.cpp
+    yaml/node.cpp yaml/parse.cpp yaml/source.cpp yaml/syntax.cpp
+  PUBLIC assay_support
+  PRIVATE ${yaml_cpp})

@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: Apache-2.0
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "matrix/named.h"
+#include "matrix/read/names.h"
+#include "matrix/read/sections.h"
+#include "matrix/words.h"
+
+namespace assay::matrix {
+namespace {
+
+using yaml::Node;
+
+std::string read_seed_variable(const Node& node) {
+  if (!is_variable_name(node.scalar)) {
+    node.fail_type("a variable's name", "name the variable that carries the seed, such as MY_SEED");
+  }
+  return node.scalar;
+}
+
+Seed read_seed(const Node& node, const Scope& scope) {
+  Seed seed{.name = node.key};
+  if (node.is_map()) {
+    yaml::check_keys(node, fmt::format("the {} seed", node.key), {{"env", "arg", "match"}});
+  }
+  if (const Node* env = node.is_map() ? node.find("env") : &node) {
+    seed.name = seed.env = read_seed_variable(*env);
+    seed.match = Regex(fmt::format(R"(\b{}=(\d+))", seed.env));
+  }
+  if (const Node* arg = node.find("arg")) {
+    seed.arg = scope.with({"seed"}).words(*arg);
+    const auto has_seed = [](const Template& word) { return contains(word.references(), "seed"); };
+    if (std::ranges::none_of(seed.arg, has_seed)) {
+      arg->fail("'arg' does not pass the seed on", "write it as \"--seed=${{ seed }}\"");
+    }
+  }
+  if (seed.env.empty() && seed.arg.empty()) {
+    node.fail_at_key(fmt::format("the {} seed has neither 'env' nor 'arg'", node.key),
+                     "one of them must say how the seed reaches the program");
+  }
+  if (const Node* match = node.find("match")) {
+    seed.match = read_regex(*match);
+    if (seed.match->group_count() != 1) {
+      match->fail("'match' must have exactly one group, which captures the seed",
+                  R"(write it as 'seed: (\d+)', and any other group as (?:...))");
+    }
+  }
+  return seed;
+}
+
+/// Reads the seeds of `node` that `suite` does not have yet.
+void add_seeds(const Node& node, const Scope& scope, Suite& suite) {
+  yaml::check_keys(node, "'seeds'", {{"module", "test"}});
+  for (const Node& entry : node.children) {
+    auto& seed = entry.key == "module" ? suite.module_seed : suite.test_seed;
+    if (!seed) seed = read_seed(entry, scope);
+    if (suite.module_seed && suite.test_seed && suite.module_seed->name == suite.test_seed->name) {
+      entry.fail(fmt::format("the module seed and the test seed are both named '{}'", seed->name),
+                 "give each its own variable");
+    }
+  }
+}
+
+std::string read_build_name(const Node& suite, const std::vector<Build>& builds) {
+  Strings choices = names_of(builds);
+  choices.emplace_back("none");
+  const Node* build = suite.find("build");
+  if (!build) {
+    if (builds.size() <= 1) return builds.empty() ? "" : builds[0].name;
+    suite.fail_at_key(fmt::format("suite '{}' does not say which build it tests", suite.key),
+                      "add 'build:' with one of: " + join(choices, ", "));
+  }
+  if (!contains(choices, build->text())) {
+    build->fail("unknown build " + yaml::in_quotes(build->text()),
+                did_you_mean(build->text(), choices));
+  }
+  return build->text() == "none" ? "" : build->text();
+}
+
+std::vector<CommandTemplate> read_setup(const Node& node, const Scope& scope) {
+  std::vector<CommandTemplate> commands;
+  for (const Node& item : node.one_or_many()) {
+    if (item.is_scalar()) {
+      commands.push_back({.words = scope.program(item)});
+      continue;
+    }
+    if (!item.is_map() || item.children.empty()) {
+      item.fail_type("a command", "write it as text, as {run: ...} or as {shell: ...}");
+    }
+    yaml::check_keys(item, "'setup'", {{"run", "shell"}});
+    commands.push_back(scope.command(item));
+  }
+  return commands;
+}
+
+Duration read_timeout(const Node& node) {
+  const auto timeout = parse_duration(node.scalar);
+  if (!timeout || *timeout <= Duration::zero()) {
+    node.fail_type("a duration above zero and up to a year",
+                   "write it as 500ms, 60s, 10m or 1h 30m");
+  }
+  return *timeout;
+}
+
+Strings read_artifacts(const Node& node) {
+  for (const Node& item : node.one_or_many()) {
+    const std::string& pattern = item.text();
+    if (pattern.starts_with('/') || contains(fmt::format("/{}/", pattern), "/../") ||
+        contains(pattern, "${{")) {
+      item.fail("an artifact's pattern must be a plain path inside the test's own folder",
+                "it starts at ${{ test.tmp }}: write it as \"*.png\"");
+    }
+  }
+  return read_patterns(node);
+}
+
+/// The keys that take no references.
+void read_settings(const Node& node, Suite& suite) {
+  if (const Node* value = node.find("timeout")) suite.timeout = read_timeout(*value);
+  if (const Node* value = node.find("isolation")) {
+    suite.batch = value->word({"batch", "process"}) == "batch";
+  }
+  if (const Node* value = node.find("trace")) suite.trace = value->flag();
+  if (const Node* value = node.find("expect_fail")) suite.expect_fail = read_patterns(*value);
+  if (const Node* value = node.find("artifacts")) suite.artifacts = read_artifacts(*value);
+  if (const Node* value = node.find("fail_on")) {
+    for (const Node& item : value->one_or_many()) suite.fail_on.push_back(read_regex(item));
+  }
+}
+
+/// The keys that may refer to the test.
+void read_launch(const Node& node, const Node& root, const Scope& outer, Suite& suite) {
+  Scope scope = outer.with({"test.tmp"});
+  if (suite.each) scope = scope.with({"test.path"});
+  if (suite.kind == "command") scope = scope.with({"test.name", "test.seed"});
+
+  suite.command = scope.command(node);
+  if (suite.command.empty()) {
+    if (!suite.each) {
+      node.fail_at_key(fmt::format("suite '{}' has nothing to run", suite.name),
+                       "add 'run', 'shell' or 'each'");
+    }
+    suite.command.words = {
+        {.parts = {{.text = "test.path", .is_reference = true}}, .place = suite.each->place}};
+  }
+  if (const Node* value = node.find("cwd")) suite.cwd = scope.path(*value);
+  if (const Node* value = node.find("wrap")) suite.wrap = scope.words(*value);
+  if (const Node* value = node.find("env")) suite.env = scope.environment(*value);
+  if (const Node* value = root.find("env")) suite.env = scope.environment(*value, suite.env);
+}
+
+/// Arguments that assay appends reach a script's program only if the script hands them on.
+void check_script_takes_arguments(const Node& script, const Suite& suite) {
+  const auto has_arg = [](const std::optional<Seed>& seed) { return seed && !seed->arg.empty(); };
+  const bool is_gtest = suite.kind == "gtest";
+  if (!is_gtest && !has_arg(suite.module_seed) && !has_arg(suite.test_seed)) return;
+  if (contains(script.text(), "\"$@\"") || contains(script.text(), "\"${@}\"")) return;
+  script.fail(fmt::format("the script of suite '{}' lacks \"$@\"", suite.name),
+              fmt::format("assay appends arguments that {}: write \"$@\" after the program",
+                          is_gtest ? "list and choose the tests" : "carry the seed"));
+}
+
+bool depends_on_cell(const Suite& suite, const Scope::Names& used) {
+  const auto is_conditional = [](const Condition& condition) {
+    return condition.when.alternatives != Selector::everything().alternatives ||
+           !condition.unless.alternatives.empty();
+  };
+  return is_conditional(suite.condition) ||
+         std::ranges::any_of(suite.needs, is_conditional, &Needs::condition) ||
+         std::ranges::any_of(used, [](const auto& name) { return name.starts_with("matrix."); });
+}
+
+Suite read_suite(const Node& node, const Node& root, const std::vector<Build>& builds,
+                 const Scope& outer) {
+  Suite suite{.name = read_name(node, "suite"), .place = node.key_place()};
+  const std::string owner = fmt::format("suite '{}'", suite.name);
+  const Node* kind = node.find("kind");
+  if (kind) {
+    suite.kind = yaml::supported_word(
+        *kind, {.supported = {"gtest", "command"},
+                .reserved = {"ctest", "meson", "pytest", "catch2", "benchmark"}});
+  }
+  yaml::check_keys(node, owner,
+                   {.supported = {"kind", "run", "shell", "each", "build", "setup", "cwd", "env",
+                                  "wrap", "timeout", "isolation", "trace", "fail_on", "expect_fail",
+                                  "seeds", "artifacts", "when", "unless", "needs"},
+                    .reserved = {"list", "results", "select", "retries", "quarantine", "image"}});
+  if (!kind) node.fail_at_key(owner + " has no 'kind'", "add 'kind: gtest' or 'kind: command'");
+  suite.build = read_build_name(node, builds);
+
+  Scope::Names used;
+  Scope scope = outer.owned_by(owner).noting_in(used);
+  if (!suite.build.empty()) scope = scope.with({"build.dir"});
+  if (const Node* value = node.find("each")) suite.each = scope.path(*value);
+  if (const Node* value = node.find("setup")) suite.setup = read_setup(*value, scope);
+  if (const Node* value = node.find("needs")) suite.needs = read_needs(*value, scope);
+  if (const Node* value = node.find("seeds")) add_seeds(*value, scope, suite);
+  if (const Node* value = root.find("seeds")) add_seeds(*value, scope, suite);
+  read_launch(node, root, scope, suite);
+  read_settings(node, suite);
+  if (const Node* script = node.find("shell")) check_script_takes_arguments(*script, suite);
+  suite.condition = read_condition(node, scope.matrix());
+  suite.once = node.find("build") && suite.build.empty() && !depends_on_cell(suite, used);
+  outer.note(used);
+  return suite;
+}
+
+}  // namespace
+
+std::vector<Suite> read_suites(const Node& root, const std::vector<Build>& builds,
+                               const Scope& scope) {
+  // Each suite reads the shared sections again, with the names that it has. This first reading
+  // finds the mistakes in what no suite takes from them.
+  const Scope built = scope.with({"build.dir"});
+  if (const Node* env = root.find("env")) {
+    built.with({"test.name", "test.path", "test.seed", "test.tmp"}).environment(*env);
+  }
+  if (const Node* seeds = root.find("seeds")) {
+    Suite unused;
+    add_seeds(*seeds, built, unused);
+  }
+
+  std::vector<Suite> suites;
+  if (const Node* node = root.find("suites")) {
+    for (const Node& entry : node->entries())
+      suites.push_back(read_suite(entry, root, builds, scope));
+  }
+  return suites;
+}
+
+}  // namespace assay::matrix
