@@ -17,3 +17,23 @@ if(ASSAY_HAS_STATIC_LIBSTDCXX)
 endif()
 # Otherwise each forked child would look up the functions that it calls before exec.
 target_link_options(assay-trace PRIVATE LINKER:-z,now)
+
+assay_test(trace SOURCES crash_test.cpp lifetime_test.cpp supervisor_test.cpp
+  LINK assay_supervisor DEPENDS assay-trace gtest_subject faulty_subjects)
+
+if(ASSAY_BUILD_TESTS)
+  add_executable(gtest_subject testing/gtest_subject.cpp)
+  target_link_libraries(gtest_subject PRIVATE assay_options GTest::gtest)
+  target_compile_options(gtest_subject PRIVATE -O0 -fno-sanitize=all)
+  target_link_options(gtest_subject PRIVATE -fno-sanitize=all)
+  set_target_properties(gtest_subject PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/subjects")
+
+  include("${ASSAY_ROOT}/ci/triage/dialects/testing/variants.cmake")
+  set(cxx "${CMAKE_CXX_COMPILER}")
+  set(source ../trace/testing/crasher.cpp)  # Frames must come out without the detour.
+  assay_variant(trace_tests crasher ${source} "${cxx}" -O2 -g)
+  assay_variant(trace_tests crasher_g1 ${source} "${cxx}" -O2 -g1)
+  assay_variant(trace_tests crasher_bare ${source} "${cxx}" -O2)
+  assay_variant(trace_tests crasher_clang ${source} "${ASSAY_CLANG}" -O2 -g)
+endif()

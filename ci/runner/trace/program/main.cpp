@@ -4,8 +4,10 @@
 
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -20,7 +22,11 @@ namespace {
 /// Sets once what every program inherits, so that a forked child has little left to do.
 void prepare_inheritance() {
   closefrom(STDERR_FILENO + 1);
-  for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
+  // Not through glibc, which refuses the two signals that its own posix_spawn leaves ignored.
+  const std::array<unsigned long, 8> default_action{};
+  for (int number = 1; number < NSIG; ++number) {
+    syscall(SYS_rt_sigaction, number, default_action.data(), nullptr, NSIG / 8);
+  }
   sigset_t all;
   sigfillset(&all);
   sigprocmask(SIG_SETMASK, &all, nullptr);
