@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: Apache-2.0
+# oneDNN's own CMake package would also demand OpenCL's headers, which the CPU engine does not use.
+find_path(ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl.h)
+find_library(ONEDNN_LIBRARY dnnl)
+if(NOT ONEDNN_INCLUDE_DIR OR NOT ONEDNN_LIBRARY)
+  message(FATAL_ERROR "USE_ONEDNN needs oneDNN 2 (Debian: libdnnl-dev)")
+endif()
+
+oprt_add_objects(oprt_onednn api.cpp kernels.cpp)
+target_include_directories(oprt_onednn SYSTEM PRIVATE ${ONEDNN_INCLUDE_DIR})
+target_link_libraries(oprt_onednn PRIVATE ${ONEDNN_LIBRARY})
+target_link_libraries(oprt PRIVATE oprt_onednn)
+
+if(OPRT_BUILD_TESTS)
+  target_sources(oprt_tests PRIVATE kernels_test.cpp)
+endif()

@@ -1,0 +1,12 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// The whole public API. Nothing outside this folder is stable.
+#include "oprt/backend.h"
+#include "oprt/dtype.h"
+#include "oprt/error.h"
+#include "oprt/ops.h"
+#include "oprt/random.h"
+#include "oprt/resnet.h"
+#include "oprt/shape.h"
+#include "oprt/tensor.h"

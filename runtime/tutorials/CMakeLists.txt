@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: Apache-2.0
+find_path(STB_INCLUDE_DIR stb/stb_image.h)
+find_library(STB_LIBRARY stb)
+if(NOT STB_INCLUDE_DIR OR NOT STB_LIBRARY)
+  message(FATAL_ERROR "The tutorials need stb (Debian: libstb-dev); or set OPRT_BUILD_TUTORIALS=off")
+endif()
+
+oprt_add_objects(oprt_tutorial_support harness.cpp picture.cpp)
+target_include_directories(oprt_tutorial_support SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+target_link_libraries(oprt_tutorial_support PRIVATE ${STB_LIBRARY})
+
+function(oprt_add_tutorial name)
+  set(target oprt_tutorial_${name})
+  oprt_add_program(${target} ${name}.cpp)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME tutorial_${name})
+  target_link_libraries(${target} PRIVATE oprt_tutorial_support oprt_seeded)
+  if(OPRT_BUILD_TESTS)
+    add_test(NAME ${target} COMMAND ${target} --quick --out ${CMAKE_CURRENT_BINARY_DIR}/out)
+  endif()
+endfunction()
+
+oprt_add_tutorial(resnet)
+
+if(OPRT_BUILD_TESTS)
+  target_sources(oprt_tests PRIVATE harness_test.cpp)
+  target_link_libraries(oprt_tests PRIVATE oprt_tutorial_support)
+endif()
