@@ -5,10 +5,16 @@ set(yaml_cpp $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cp
 
 assay_library(matrix
   SOURCES
-    cell.cpp lookup.cpp selection.cpp shell_script.cpp template.cpp words.cpp
+    cell.cpp lookup.cpp selection.cpp shell_script.cpp template.cpp terms.cpp words.cpp
     cells/covering.cpp cells/rows.cpp cells/space.cpp cells/tuples.cpp
     read/axes.cpp read/builds.cpp read/conditions.cpp read/names.cpp read/project.cpp
-    read/scope.cpp read/suites.cpp
-    yaml/node.cpp yaml/parse.cpp yaml/source.cpp yaml/syntax.cpp
+    read/scope.cpp read/seeds.cpp read/suites.cpp
+    yaml/diagnose.cpp yaml/node.cpp yaml/parse.cpp yaml/source.cpp yaml/syntax.cpp
   PUBLIC assay_support
   PRIVATE ${yaml_cpp})
+
+assay_test(matrix
+  SOURCES
+    selection_test.cpp template_test.cpp cells/covering_test.cpp
+    read/mistakes_test.cpp read/project_test.cpp yaml/parse_test.cpp
+  LINK assay_matrix)

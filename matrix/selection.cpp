@@ -11,78 +11,10 @@
 #include "matrix/cells/tuples.h"
 #include "matrix/limits.h"
 #include "matrix/named.h"
+#include "matrix/terms.h"
 
 namespace assay::matrix {
 namespace {
-
-using Terms = Selector::Alternative;
-
-std::string hint_for(std::string_view name, const Strings& choices, std::string_view plural) {
-  if (choices.empty()) return fmt::format("the project file has no {}", plural);
-  return did_you_mean(name, choices);
-}
-
-/// Adds the terms of one `--cell` to `terms`.
-void add_terms(const Matrix& matrix, std::string_view text, Terms& terms) {
-  if (text == "default" && matrix.axes.empty()) return;
-  for (const std::string_view term : split(text, ',')) {
-    const auto equals = term.find('=');
-    if (equals == std::string_view::npos) {
-      throw UserError({.cause = fmt::format("--cell takes AXIS=VALUE, not '{}'", term),
-                       .hint = "'assay matrix' lists the cells"});
-    }
-    const std::string_view name = trim(term.substr(0, equals));
-    const std::string_view value = trim(term.substr(equals + 1));
-    const Axis* axis = find_named(matrix.axes, name);
-    if (!axis) {
-      throw UserError({.cause = fmt::format("unknown axis '{}' in --cell", name),
-                       .hint = hint_for(name, names_of(matrix.axes), "axes")});
-    }
-    if (!find_named(axis->values, value)) {
-      throw UserError({.cause = fmt::format("axis '{}' has no value '{}'", name, value),
-                       .hint = did_you_mean(value, names_of(axis->values))});
-    }
-    Strings& values = terms[axis->name];
-    if (!contains(values, value)) values.emplace_back(value);
-  }
-}
-
-/// The choices that `--cell` makes, each of which must leave a cell: one for each whole id, or else
-/// one with all terms.
-std::vector<Terms> read_choices(const Matrix& matrix, const Strings& texts) {
-  std::vector<Terms> each;
-  Terms together;
-  for (const std::string& text : texts) {
-    add_terms(matrix, text, each.emplace_back());
-    add_terms(matrix, text, together);
-  }
-  const auto is_whole = [&](const Terms& terms) {
-    return terms.size() == matrix.axes.size() &&
-           std::ranges::all_of(terms, [](const auto& term) { return term.second.size() == 1; });
-  };
-  if (!each.empty() && std::ranges::all_of(each, is_whole)) return each;
-  return {together};
-}
-
-std::string describe(const Matrix& matrix, const Terms& terms) {
-  AxisValues values;
-  for (const Axis& axis : matrix.axes) {
-    const auto term = terms.find(axis.name);
-    if (term == terms.end()) continue;
-    for (const std::string& value : term->second) values.emplace_back(axis.name, value);
-  }
-  return to_string(values);
-}
-
-Selector narrowed(Selector selector, const Terms& terms) {
-  for (auto& alternative : selector.alternatives) {
-    for (const auto& term : terms) {
-      Strings& values = alternative.insert(term).first->second;
-      std::erase_if(values, [&](const auto& value) { return !contains(term.second, value); });
-    }
-  }
-  return selector;
-}
 
 std::vector<Row> included_rows(const Matrix& matrix, const Selector& wanted) {
   std::vector<Row> rows;
@@ -174,7 +106,7 @@ const Plan* named_plan(const Project& project, const std::string& name) {
   const Plan* plan = find_named(project.plans, name);
   if (plan || name.empty()) return plan;
   throw UserError({.cause = fmt::format("unknown plan '{}'", name),
-                   .hint = hint_for(name, names_of(project.plans), "plans")});
+                   .hint = suggest(name, project.plans, "plans")});
 }
 
 /// The suites of `plan`, or with none of the whole file, that `--suite` leaves.
@@ -183,7 +115,7 @@ Strings choose_suites(const Project& project, const Plan* plan, const Strings& a
   for (const std::string& name : asked) {
     if (!contains(suites, name)) {
       throw UserError({.cause = fmt::format("unknown suite '{}'", name),
-                       .hint = hint_for(name, suites, "suites")});
+                       .hint = suggest(name, project.suites, "suites")});
     }
     if (plan && !contains(plan->suites, name)) {
       throw UserError({.cause = fmt::format("plan '{}' does not have suite '{}'", plan->name, name),

@@ -145,7 +145,7 @@ class Rewriter {
   }
 
   void copy_document(const HereDocument& document) {
-    const auto outer = frames_;
+    const auto depth = frames_.size();
     frames_.push_back({.context = Context::document, .in_quotes = true});
     while (at_ < text_.size()) {
       const auto end = line_end();
@@ -166,7 +166,7 @@ class Rewriter {
         copy(1);
       }
     }
-    frames_ = outer;
+    frames_.resize(depth);
   }
 
   void write_reference() {

@@ -6,86 +6,20 @@
 #include <numeric>
 #include <utility>
 
+#include "matrix/cells/choice.h"
+#include "matrix/cells/tally.h"
 #include "matrix/cells/tuples.h"
 #include "matrix/limits.h"
 
 namespace assay::matrix {
 namespace {
 
-/// The search's budget, in look-ups of a tuple or a row.
+/// The search's budget, in look-ups of a tuple, a row or a node of the space.
 constexpr std::uint64_t most_work = 150'000'000;
 /// Steps that may go into saving one row, for each tuple. Keeps small matrices quick.
 constexpr std::uint64_t steps_per_tuple = 100;
 /// A value that was just changed stays for this many steps, so that the search does not undo it.
 constexpr std::uint64_t barred_steps = 3;
-
-/// A linear congruential generator. The standard distributions differ between libraries.
-class Random {
- public:
-  std::size_t below(std::size_t bound) {
-    state_ = state_ * 6364136223846793005U + 1442695040888963407U;
-    return static_cast<std::size_t>((state_ >> 32U) * bound >> 32U);
-  }
-
- private:
-  std::uint64_t state_ = 1;
-};
-
-/// Keeps the offer with the highest score, and a random one among equals.
-class Best {
- public:
-  explicit Best(Random& random) : random_(random) {}
-
-  void offer(std::size_t choice, std::int64_t score) {
-    if (choice_ != unset && score < score_) return;
-    equals_ = choice_ != unset && score == score_ ? equals_ + 1 : 1;
-    score_ = score;
-    if (random_.below(equals_) == 0) choice_ = choice;
-  }
-  /// Unset if nothing was offered.
-  std::size_t choice() const { return choice_; }
-
- private:
-  Random& random_;
-  std::size_t choice_ = unset;
-  std::int64_t score_ = 0;
-  std::size_t equals_ = 0;
-};
-
-/// How many rows have each tuple, and which tuples none has.
-class Tally {
- public:
-  /// A tuple that is not needed starts as if two rows had it, so no change gains or loses it.
-  explicit Tally(const std::vector<bool>& needed)
-      : counts_(needed.size(), 2), positions_(needed.size()) {
-    for (std::size_t tuple = 0; tuple < needed.size(); ++tuple) {
-      if (!needed[tuple]) continue;
-      counts_[tuple] = 1;
-      remove(tuple);
-    }
-  }
-
-  std::uint32_t count(std::size_t tuple) const { return counts_[tuple]; }
-  const std::vector<std::size_t>& missing() const { return missing_; }
-
-  void add(std::size_t tuple) {
-    if (counts_[tuple]++ > 0) return;
-    positions_[missing_.back()] = positions_[tuple];
-    missing_[positions_[tuple]] = missing_.back();
-    missing_.pop_back();
-  }
-
-  void remove(std::size_t tuple) {
-    if (--counts_[tuple] > 0) return;
-    positions_[tuple] = missing_.size();
-    missing_.push_back(tuple);
-  }
-
- private:
-  std::vector<std::uint32_t> counts_;
-  std::vector<std::size_t> positions_;  ///< Of a missing tuple in `missing_`.
-  std::vector<std::size_t> missing_;
-};
 
 /// Adds rows greedily until no tuple is missing. Then drops a row at a time, and changes single
 /// values of the others to win back what it had.
@@ -140,7 +74,7 @@ class Search {
     for (const std::size_t axis : order) {
       if (row[axis] != unset) continue;
       if (model) row[axis] = (*model)[axis];
-      if (!model || !space_.allows(row, axis)) choose_value(row, axis);
+      if (!model || !space_.allows(row, axis, work_)) choose_value(row, axis);
     }
     work_ += axes_ * axes_;
     return row;
@@ -149,7 +83,7 @@ class Search {
   void choose_value(Row& row, std::size_t axis) {
     Best best(random_);
     for (row[axis] = 0; row[axis] < space_.sizes()[axis]; ++row[axis]) {
-      if (!space_.allows(row, axis)) continue;
+      if (!space_.allows(row, axis, work_)) continue;
       best.offer(row[axis], std::ranges::count_if(tuples_.combinations_with(axis), [&](auto& axes) {
                    return axes.is_set_in(row) && tally_.count(axes.tuple_in(row)) == 0;
                  }));
@@ -218,9 +152,9 @@ class Search {
     return found;
   }
 
-  bool can_change(Row& row, std::size_t axis) const {
+  bool can_change(Row& row, std::size_t axis) {
     const std::size_t before = std::exchange(row[axis], target_[axis]);
-    const bool allowed = space_.allows(row, axis);
+    const bool allowed = space_.allows(row, axis, work_);
     row[axis] = before;
     return allowed;
   }

@@ -23,7 +23,7 @@ std::uint64_t saturating_multiply(std::uint64_t a, std::uint64_t b) {
 }
 
 /// For each axis, the first axis that is tied to it. The wanted boxes are alternatives, so together
-/// they are one tie; but a single one constrains each of its axes separately.
+/// they are one tie.
 std::vector<std::size_t> group_axes(std::size_t count, const std::vector<Box>& wanted,
                                     const std::vector<Box>& excluded) {
   std::vector<std::size_t> groups(count);
@@ -155,20 +155,28 @@ std::optional<Space> Space::make(const std::vector<std::size_t>& sizes,
 }
 
 bool Space::allows(const Row& row, std::size_t axis) const {
-  std::vector<bool> tried;
-  return count_ > 0 && has_path(roots_[group_of_[axis]], row, tried);
+  std::uint64_t work = 0;
+  return allows(row, axis, work);
 }
 
-bool Space::has_path(std::size_t node, const Row& row, std::vector<bool>& tried) const {
+bool Space::allows(const Row& row, std::size_t axis, std::uint64_t& work) const {
+  std::vector<bool> tried;
+  return count_ > 0 && has_path(roots_[group_of_[axis]], row, tried, work);
+}
+
+bool Space::has_path(std::size_t node, const Row& row, std::vector<bool>& tried,
+                     std::uint64_t& work) const {
   while (node != unset && node != end_node && row[nodes_[node].axis] != unset) {
     node = nodes_[node].next[row[nodes_[node].axis]];
+    ++work;
   }
   if (node == unset || node == end_node) return node == end_node;
   tried.resize(nodes_.size());
   if (tried[node]) return false;
   tried[node] = true;
+  work += 2 * nodes_[node].next.size();
   return std::ranges::any_of(nodes_[node].next,
-                             [&](std::size_t next) { return has_path(next, row, tried); });
+                             [&](std::size_t next) { return has_path(next, row, tried, work); });
 }
 
 bool Space::contains(const Row& row) const {

@@ -38,6 +38,8 @@ class Space {
 
   /// Whether some row agrees with `row`, which may have unset axes, on all axes tied to `axis`.
   bool allows(const Row& row, std::size_t axis) const;
+  /// As above, and adds the number of nodes that it visited to `work`.
+  bool allows(const Row& row, std::size_t axis, std::uint64_t& work) const;
   bool contains(const Row& row) const;
 
  private:
@@ -49,7 +51,8 @@ class Space {
   };
 
   Space() = default;
-  bool has_path(std::size_t node, const Row& row, std::vector<bool>& tried) const;
+  bool has_path(std::size_t node, const Row& row, std::vector<bool>& tried,
+                std::uint64_t& work) const;
   void list(Row& row, std::vector<std::size_t>& positions, std::vector<Row>& rows) const;
 
   std::vector<std::size_t> sizes_;

@@ -18,11 +18,15 @@ Strings matrix_keys() {
   return {"exclude", "include", "cover"};
 }
 
-/// For an entry that is no axis, and so may be a misspelt key of `matrix`.
-std::string axis_hint(const Node& axis) {
+/// `culprit` shows that `axis` is not written as one. It may be a misspelt key of `matrix`.
+[[noreturn]] void fail_as_axis(const Node& axis, const Node& culprit, std::string_view expected) {
   const std::string nearest = did_you_mean(axis.key, matrix_keys());
-  if (nearest.starts_with("did you mean")) return nearest;
-  return "an axis is a list such as [off, on], or a map from each value to its fields";
+  if (nearest.starts_with("did you mean")) {
+    axis.fail_at_key(fmt::format("'{}' is neither an axis nor a key of 'matrix'", axis.key),
+                     nearest);
+  }
+  culprit.fail_type(expected,
+                    "an axis is a list such as [off, on], or a map from each value to its fields");
 }
 
 AxisValue read_value_with_fields(const Node& entry) {
@@ -38,14 +42,14 @@ AxisValue read_value_with_fields(const Node& entry) {
 
 Axis read_axis(const Node& node) {
   Axis axis{.name = read_undotted_name(node, "axis")};
-  if (node.children.empty()) node.fail_type("a list of values", axis_hint(node));
+  if (node.children.empty()) fail_as_axis(node, node, "a list of values");
   for (const Node& child : node.children) {
     if (node.is_map()) {
-      if (child.is_scalar() || child.is_list()) child.fail_type("a map of fields", axis_hint(node));
+      if (child.is_scalar() || child.is_list()) fail_as_axis(node, child, "a map of fields");
       axis.values.push_back(read_value_with_fields(child));
       continue;
     }
-    if (!child.is_scalar()) child.fail_type("text", axis_hint(node));
+    if (!child.is_scalar()) fail_as_axis(node, child, "text");
     check_value_name(child.scalar, *child.source, child.span);
     if (find_named(axis.values, child.scalar)) {
       child.fail(fmt::format("repeated value '{}' of axis '{}'", child.scalar, axis.name));

@@ -35,8 +35,7 @@ Selector::Alternative read_alternative(const Node& node, const Matrix& matrix) {
     if (!axis) {
       term.fail_at_key(fmt::format("unknown axis {} in {}", yaml::in_quotes(term.key),
                                    yaml::in_quotes(node.key)),
-                       matrix.axes.empty() ? "define it under 'matrix'"
-                                           : did_you_mean(term.key, names_of(matrix.axes)));
+                       suggest(term.key, matrix.axes, "axes"));
     }
     alternative[axis->name] = read_values(term, *axis);
   }

@@ -14,6 +14,11 @@ namespace {
 
 using yaml::Node;
 
+/// Where to point for something that the file lacks.
+yaml::Span first_key(const Node& root) {
+  return root.children.empty() ? root.span : root.children.front().key_span;
+}
+
 /// The version comes first: if it is not supported, that is why its keys are not.
 void check_top_level(const Node& root) {
   if (!root.is_map()) root.fail_type("a map", "a project file starts with 'version: 1'");
@@ -27,7 +32,8 @@ void check_top_level(const Node& root) {
   yaml::check_keys(root, "the project file",
                    {{"version", "name", "matrix", "build", "builds", "env", "seeds", "suites",
                      "plans", "release", "secrets"}});
-  if (!version) root.fail("the file has no 'version'", "start it with 'version: 1'");
+  if (!version)
+    root.source->fail(first_key(root), "the file has no 'version'", "start it with 'version: 1'");
 }
 
 std::string read_project_name(const Node& node) {
@@ -106,7 +112,7 @@ Release read_release(const Node& node, const Project& project) {
   }
   if (const Node* plan = node.find("plan"); plan && !find_named(project.plans, plan->text())) {
     plan->fail("unknown plan " + yaml::in_quotes(plan->text()),
-               did_you_mean(plan->text(), names_of(project.plans)));
+               suggest(plan->text(), project.plans, "plans"));
   }
   return release;
 }
@@ -126,7 +132,8 @@ Project parse_project(std::string_view bytes, const std::string& file_name) {
   project.builds = read_builds(root, scope);
   project.suites = read_suites(root, project.builds, scope);
   if (project.builds.empty() && project.suites.empty()) {
-    root.fail("the file has nothing to build or test", "add 'build' or 'suites'");
+    source.fail(first_key(root), "the file has nothing to build or test",
+                "add 'build' or 'suites'");
   }
   if (const Node* plans = root.find("plans")) {
     for (const Node& entry : plans->entries()) project.plans.push_back(read_plan(entry, project));

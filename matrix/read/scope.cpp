@@ -95,8 +95,7 @@ void Scope::check_matrix(const Node& node, const std::string& name) const {
   const Axis* axis = find_named(matrix_->axes, axis_name);
   if (!axis) {
     node.fail_at(name, fmt::format("unknown axis {}", yaml::in_quotes(axis_name)),
-                 matrix_->axes.empty() ? "define it under 'matrix'"
-                                       : did_you_mean(axis_name, names_of(matrix_->axes)));
+                 suggest(axis_name, matrix_->axes, "axes"));
   }
   if (dot == std::string::npos) return;
   const std::string field = path.substr(dot + 1);

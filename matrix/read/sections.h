@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "matrix/project.h"
@@ -25,6 +23,9 @@ std::vector<Needs> read_needs(const yaml::Node& node, const Scope& scope);
 
 /// From the `build` or `builds` key of the file.
 std::vector<Build> read_builds(const yaml::Node& root, const Scope& scope);
+
+/// Gives `suite` those seeds of a `seeds` map that it does not have yet.
+void add_seeds(const yaml::Node& node, const Scope& scope, Suite& suite);
 
 /// From the `suites`, `env` and `seeds` keys of the file.
 std::vector<Suite> read_suites(const yaml::Node& root, const std::vector<Build>& builds,

@@ -26,10 +26,8 @@ std::string describe(const Node& node) {
 const std::string& Node::text() const {
   if (is_scalar()) return scalar;
   if (type == Type::empty) fail_type("text", "give a value; empty text is written \"\"");
-  if (is_map() && source->from(span.offset).starts_with("{{")) {
-    fail_type("text", "a reference starts with a dollar sign: ${{ source.dir }}");
-  }
-  fail_type("text", is_map() ? "put quotes around text that holds ': ' or starts with '{'" : "");
+  fail_type("text", is_map() ? "put quotes around text that holds ': ' or starts with '{'"
+                             : "give one value; text that starts with '[' needs quotes");
 }
 
 std::string Node::word(const Strings& choices) const {
@@ -86,9 +84,11 @@ void Node::fail_at_key(std::string cause, std::string hint) const {
 
 void Node::fail_at(std::string_view piece, std::string cause, std::string hint) const {
   const std::string_view written = source->from(span.offset).substr(0, span.length);
+  // The name in a reference may also stand in the text before it, as in "--seed ${{ seed }}".
+  auto from = written.find(fmt::format("{{ {} }}", piece));
   // The first character may be a quote, or the sign of a block of text.
-  const bool is_plain = written == scalar;
-  const auto at = piece.empty() ? std::string_view::npos : written.find(piece, is_plain ? 0 : 1);
+  if (from == std::string_view::npos) from = written == scalar ? 0 : 1;
+  const auto at = piece.empty() ? std::string_view::npos : written.find(piece, from);
   if (at == std::string_view::npos) fail(std::move(cause), std::move(hint));
   source->fail({.offset = span.offset + at, .length = piece.size()}, std::move(cause),
                std::move(hint));

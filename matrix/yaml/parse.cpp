@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "matrix/limits.h"
+#include "matrix/yaml/diagnose.h"
 #include "matrix/yaml/syntax.h"
 
 namespace assay::matrix::yaml {
@@ -58,8 +59,16 @@ class TreeBuilder final : public YAML::EventHandler {
   explicit TreeBuilder(const Source& source) : source_(source) {}
 
   std::optional<Node>& root() { return root_; }
-  /// Where the last value that was read starts.
-  std::size_t progress() const { return progress_; }
+
+  [[noreturn]] void fail(std::string_view message, const YAML::Mark& mark) const {
+    Stop stop{.message = message, .offset = offset_of(mark), .progress = progress_};
+    for (const Collection& collection : open_) {
+      const std::string_view text = source_.from(collection.node.span.offset);
+      if (text.starts_with('[') || text.starts_with('{'))
+        stop.bracket = collection.node.span.offset;
+    }
+    fail_syntax(source_, stop);
+  }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     if (!root_) return;
@@ -67,7 +76,7 @@ class TreeBuilder final : public YAML::EventHandler {
     if (source_.from(span.offset).starts_with("---")) {
       source_.fail(span, "a second YAML document starts here", "a project file holds just one");
     }
-    fail_syntax(source_, progress_, span.offset, "this stands after the end of the document");
+    fail("this stands after the end of the document", mark);
   }
   void OnDocumentEnd() override {}
 
@@ -168,8 +177,11 @@ class TreeBuilder final : public YAML::EventHandler {
 
   static void check_key(const Node& key) {
     if (key.is_scalar() && key.scalar.size() <= limits::kib) return;
-    key.fail("a key must be a short piece of text",
-             key.is_map() ? "a reference starts with a dollar sign: ${{ source.dir }}" : "");
+    if (key.is_map() && key.source->from(key.span.offset - 1).starts_with("{{")) {
+      key.fail("'{{' starts a map inside a map",
+               "a reference starts with a dollar sign: ${{ source.dir }}");
+    }
+    key.fail("a key must be a short piece of text");
   }
 
   static void name(Node& node, const Node& key) {
@@ -223,7 +235,7 @@ Node parse(const Source& source) {
     // The builder refuses a second document, so two calls read everything.
     if (parser.HandleNextDocument(builder)) parser.HandleNextDocument(builder);
   } catch (const YAML::Exception& error) {
-    fail_syntax(source, builder.progress(), offset_of(error.mark), error.msg);
+    builder.fail(error.msg, error.mark);
   }
   if (!builder.root() || builder.root()->type == Node::Type::empty) {
     source.fail({}, "the file is empty", "a project file starts with 'version: 1'");

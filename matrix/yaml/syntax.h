@@ -6,8 +6,16 @@
 
 #include "matrix/yaml/source.h"
 
-// What yaml-cpp does not say: where a value ends, and which mistake lies behind a syntax error.
+// What yaml-cpp does not say: where exactly a value starts and ends.
 namespace assay::matrix::yaml {
+
+std::size_t indentation(std::string_view line);
+
+/// The length of the line at `offset` and of those that continue it, which are indented further.
+std::size_t block_length(const Source& source, std::size_t offset);
+
+/// The text in the quotes that open at `offset`. Throws UserError if they are not closed.
+Span quoted_span(const Source& source, std::size_t offset);
 
 /// Where the value that is marked at `offset` starts, past its `&anchor` if it has one.
 std::size_t skip_anchor(const Source& source, std::size_t offset);
@@ -23,9 +31,5 @@ Span scalar_span(const Source& source, std::size_t offset, std::string_view valu
 
 /// `~` or a spelling of `null` if it stands at `offset`, as a key only if `is_key`. Else empty.
 std::string_view null_word_at(const Source& source, std::size_t offset, bool is_key);
-
-/// Throws the UserError for a parser that read a value at `progress` and gave up at `offset`.
-[[noreturn]] void fail_syntax(const Source& source, std::size_t progress, std::size_t offset,
-                              std::string_view message);
 
 }  // namespace assay::matrix::yaml
