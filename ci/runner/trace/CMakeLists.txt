@@ -3,11 +3,15 @@ pkg_check_modules(dw REQUIRED IMPORTED_TARGET libdw>=0.188 libelf)
 
 assay_library(supervisor SOURCES channel.cpp protocol.cpp supervisor.cpp PUBLIC assay_support)
 
-add_executable(assay-trace
+assay_library(tracing SOURCES
   program/attempt.cpp program/blame.cpp program/guardian.cpp program/hang.cpp program/launch.cpp
-  program/leak_checker.cpp program/main.cpp program/namer.cpp program/procfs.cpp program/reaper.cpp
-  program/registers.cpp program/relay.cpp program/tracer.cpp program/unwinder.cpp)
-target_link_libraries(assay-trace PRIVATE assay_supervisor PkgConfig::dw)
+  program/leak_checker.cpp program/namer.cpp program/procfs.cpp program/reaper.cpp
+  program/registers.cpp program/relay.cpp program/tracer.cpp program/unwinder.cpp
+  PUBLIC assay_supervisor
+  PRIVATE PkgConfig::dw)
+
+add_executable(assay-trace program/main.cpp)
+target_link_libraries(assay-trace PRIVATE assay_tracing)
 
 # Fewer shared libraries make the start and every fork cheaper, and ask less of a container.
 include(CheckLinkerFlag)
@@ -18,8 +22,9 @@ endif()
 # Otherwise each forked child would look up the functions that it calls before exec.
 target_link_options(assay-trace PRIVATE LINKER:-z,now)
 
-assay_test(trace SOURCES crash_test.cpp lifetime_test.cpp supervisor_test.cpp
-  LINK assay_supervisor DEPENDS assay-trace gtest_subject faulty_subjects)
+assay_test(trace
+  SOURCES crash_test.cpp lifetime_test.cpp program/blame_test.cpp supervisor_test.cpp
+  LINK assay_tracing DEPENDS assay-trace gtest_subject faulty_subjects)
 
 if(ASSAY_BUILD_TESTS)
   add_executable(gtest_subject testing/gtest_subject.cpp)

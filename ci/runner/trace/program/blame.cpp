@@ -60,11 +60,14 @@ void Life::add_child(Death death) {
 }
 
 Death judge(const Life& life, int status) {
-  if (code_of(status) == 0) return {.status = status};
   if (passes_on(life, status)) {
     return {.status = status, .crash = life.crashed_child->crash, .is_crash = true};
   }
-  if (life.crash) return {.status = status, .crash = life.crash, .is_crash = true};
+  // While the tracer holds a thread at a fatal fault, another thread may get to exit, even with 0.
+  if (life.crash && (WIFSIGNALED(status) || is_crash_signal(life.crash->signal))) {
+    return {.status = status, .crash = life.crash, .is_crash = true};
+  }
+  if (code_of(status) == 0) return {.status = status};
   if (WIFSIGNALED(status)) {
     return {.status = status,
             .crash = Crash{.signal = WTERMSIG(status), .program = life.program},

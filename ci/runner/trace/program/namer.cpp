@@ -51,7 +51,7 @@ std::string function_of(Dwarf_Die* entry) {
 std::string source_path(Dwarf_Die* unit, const char* file) {
   if (!file) return {};
   const char* folder = text_of(unit, DW_AT_comp_dir);
-  const bool can_anchor = folder && *folder == '/';
+  const bool can_anchor = folder != nullptr && *folder == '/';
   return (can_anchor ? fs::path(folder) / file : fs::path(file)).lexically_normal();
 }
 

@@ -14,10 +14,13 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// After a small delivery the sources are left alone for a moment. A program that writes line by
-// line then wakes nobody, and Nagle's algorithm joins its events into few packets.
-constexpr std::size_t small_delivery = 16'384;
+// After a delivery the sources are left alone for a moment. A program that writes line by line
+// then wakes nobody, and Nagle's algorithm joins its events into few packets.
 constexpr auto rest = 1ms;
+
+// A program that all but fills its pipe would have to wait, so there is no rest for a while.
+constexpr std::size_t flood_size = 60'000;
+constexpr auto flood_time = 10ms;
 
 // Only a connection from outside the attempt stays open once its processes are gone.
 constexpr auto closing_patience = 1s;
@@ -74,7 +77,7 @@ void Relay::begin() {
   while (accept_one().is_open()) {
   }
   connections_made_ = 0;
-  rest_until_ = {};
+  rest_until_ = flood_until_ = {};
 }
 
 void Relay::add_sources(std::vector<pollfd>& fds) const {
@@ -126,7 +129,9 @@ void Relay::pump() {
   const std::string output = take_output();
   if (!output.empty()) append(wire_, {.type = Type::output, .body = output});
   wire_ += events;
-  rest_until_ = wire_.size() < small_delivery ? Clock::now() + rest : Clock::time_point();
+  const auto now = Clock::now();
+  if (output.size() >= flood_size) flood_until_ = now + flood_time;
+  if (now >= flood_until_ && events.size() < flood_size) rest_until_ = now + rest;
   std::ignore = write_all(STDOUT_FILENO, wire_);
   wire_.clear();
 }

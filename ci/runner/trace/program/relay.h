@@ -50,6 +50,7 @@ class Relay {
   std::vector<Connection> connections_;
   int connections_made_ = 0;
   Clock::time_point rest_until_;
+  Clock::time_point flood_until_;
   std::string wire_;
 };
 

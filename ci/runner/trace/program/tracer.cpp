@@ -144,7 +144,7 @@ void Tracer::on_signal(pid_t id, int signal) {
   life.crash = {.signal = cause.signal,
                 .stack = unwinder.stack_at(cause),
                 .program = life.program,
-                .is_raised = !earlier && is_sent && info.si_pid == thread.process};
+                .is_raised = earlier == nullptr && is_sent && info.si_pid == thread.process};
 }
 
 void Tracer::on_exit(pid_t id) {

@@ -4,6 +4,8 @@
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>
 
+#include <ranges>
+
 #include "ci/runner/trace/program/procfs.h"
 
 namespace assay::ci::trace {
@@ -96,9 +98,9 @@ const Fault* Unwinder::unfinished(std::span<const Fault> faults, const Registers
   if (faults.empty()) return nullptr;
   const ReadWord read = reader();
   const auto steps = walk(registers);
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    for (auto fault = faults.rbegin(); fault != faults.rend(); ++fault) {
-      if (is_signal_frame(step->stack_pointer, fault->registers, read)) return &*fault;
+  for (const Step& step : std::views::reverse(steps)) {
+    for (const Fault& fault : std::views::reverse(faults)) {
+      if (is_signal_frame(step.stack_pointer, fault.registers, read)) return &fault;
     }
   }
   return nullptr;

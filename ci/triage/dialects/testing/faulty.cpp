@@ -66,8 +66,8 @@ void assertion() {
 }
 
 void bad_free() {
-  pointer = static_cast<int*>(std::calloc(16, sizeof(int))) + 1;
-  std::free(pointer);
+  pointer = static_cast<int*>(std::calloc(16, sizeof(int)));
+  std::free(pointer + 1);
 }
 
 void smash() {
