@@ -42,9 +42,9 @@ std::optional<std::uint64_t> Environment::number(Names names, std::uint64_t low,
                                                  std::uint64_t high) const {
   const auto parse = [=](std::string_view text) -> std::optional<std::uint64_t> {
     std::uint64_t value = 0;
-    const char* last = text.data() + text.size();
-    const auto [end, error] = std::from_chars(text.data(), last, value);
-    if (error != std::errc{} || end != last || value < low || value > high) return std::nullopt;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+    if (value < low || value > high) return std::nullopt;
     return value;
   };
   return read(names, concat("a whole number from ", low, " to ", high), parse);

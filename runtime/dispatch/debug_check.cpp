@@ -21,7 +21,7 @@ constexpr double underflow = 8.0 * Limits::min();
 double excess(float actual, float expected, float tolerance) {
   if (actual == expected) return 0;
   if (!std::isfinite(actual) || !std::isfinite(expected) || !std::isfinite(tolerance)) {
-    return Limits::infinity();
+    return std::numeric_limits<double>::infinity();
   }
   return std::abs(static_cast<double>(actual) - expected) / (tolerance + underflow);
 }
