@@ -3,6 +3,7 @@
 
 option(ASSAY_BUILD_TESTS "Build assay's tests" ON)
 option(ASSAY_WERROR "Treat compiler warnings as errors" OFF)
+set(ASSAY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -25,6 +26,10 @@ target_include_directories(assay_options INTERFACE "${ASSAY_ROOT}")
 target_compile_options(assay_options INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${ASSAY_WERROR}>:-Werror>)
 target_link_options(assay_options INTERFACE LINKER:--as-needed)
+if(ASSAY_SANITIZE)
+  target_compile_options(assay_options INTERFACE -fsanitize=${ASSAY_SANITIZE} -fno-sanitize-recover=all)
+  target_link_options(assay_options INTERFACE -fsanitize=${ASSAY_SANITIZE})
+endif()
 
 # assay_library(NAME SOURCES file... [PUBLIC target...] [PRIVATE target...])
 function(assay_library name)

@@ -110,6 +110,30 @@ std::optional<std::string> Repository::blob(const std::string& id) const {
   return std::string(static_cast<const char*>(git_blob_rawcontent(raw)), git_blob_rawsize(raw));
 }
 
+void Repository::lend(const fs::path& dir, const std::string& commit) const {
+  const std::string action = "make a repository in " + dir.string();
+  const fs::path objects = fs::path(git_repository_commondir(handle_.get())) / "objects";
+  write_file(dir / ".git/objects/info/alternates", objects.string() + "\n");
+  git_repository* raw = nullptr;
+  check(git_repository_init(&raw, dir.c_str(), 0), action);
+  const Repository borrower(raw);
+  const git_oid id = parse_id(commit);
+  check(git_repository_set_head_detached(raw, &id), action);
+
+  git_object* head = nullptr;
+  check(git_object_lookup(&head, raw, &id, GIT_OBJECT_COMMIT), action);
+  const Handle<git_object, git_object_free> own_head(head);
+  check(git_reset(raw, head, GIT_RESET_MIXED, nullptr), action);
+
+  std::string tags;
+  const auto add_tag = [](const char* name, git_oid* target, void* text) {
+    *static_cast<std::string*>(text) += std::string(git_oid_tostr_s(target)) + " " + name + "\n";
+    return 0;
+  };
+  check(git_tag_foreach(handle_.get(), add_tag, &tags), action);
+  write_file(dir / ".git/packed-refs", tags);
+}
+
 std::string unified_diff(const std::string& path, const std::optional<std::string>& before,
                          const std::optional<std::string>& after) {
   start_libgit2();

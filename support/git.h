@@ -56,6 +56,10 @@ class Repository {
 
   std::optional<std::string> blob(const std::string& id) const;
 
+  /// Makes `dir` a repository at `commit` that borrows this one's objects and has its tags, so that
+  /// a build there which asks git for its version gets the right answer. Writes no work tree.
+  void lend(const fs::path& dir, const std::string& commit) const;
+
  private:
   explicit Repository(git_repository* handle);
 

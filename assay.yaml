@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: Apache-2.0
+version: 1
+name: oprt
+
+matrix:
+  onednn: [off, on]
+  cuda: [off, on]
+  build_type: [Release, Debug]
+  check: [off, on]  # Used only in env, so it costs no build.
+  exclude:
+    - {onednn: off, check: on}
+
+build:
+  system: cmake
+  source: runtime
+  define:
+    USE_ONEDNN: ${{ matrix.onednn }}
+    USE_CUDA: ${{ matrix.cuda }}
+    CMAKE_BUILD_TYPE: ${{ matrix.build_type }}
+  needs:
+    - {when: {onednn: on}, headers: [dnnl.hpp]}
+    - {when: {cuda: on}, programs: [nvcc], headers: [cudnn.h]}
+
+env:
+  OPRT_ONEDNN_DEBUG: ${{ matrix.check }}
+
+seeds:
+  module: OPRT_MODULE_SEED
+  test: OPRT_TEST_SEED
+
+suites:
+  unit:
+    kind: gtest
+    run: ${{ build.dir }}/bin/oprt_tests
+    timeout: 60s
+  tutorials:
+    kind: command
+    each: ${{ build.dir }}/bin/tutorial_*
+    run: ${{ test.path }} --quick --out ${{ test.tmp }}
+    timeout: 2m
+    artifacts: ["*.png"]
+  gpu:
+    kind: gtest
+    run: ${{ build.dir }}/bin/oprt_gpu_tests
+    when: {cuda: on}
+    needs: {gpus: 1}
+    timeout: 2m
+
+plans:
+  smoke: {cells: {build_type: Release, cuda: off}, suites: [unit, tutorials]}
+  pr: {cover: pairs}
+  full: {suites: [unit, tutorials, gpu]}
+
+release:
+  experimental: {cuda: on}

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "ci/investigate/repro.h"
+
+#include <algorithm>
+
+#include "ci/record/queries.h"
+#include "ci/record/verdict.h"
+#include "ci/runner/source/history.h"
+#include "ci/runner/variables.h"
+#include "support/digest.h"
+#include "support/encoding.h"
+
+namespace assay::ci {
+namespace {
+
+/// The root of a project with exactly the recorded source.
+fs::path source_for(const Source& recorded, const Workspace& workspace, Store& store,
+                    EventSink& sink) {
+  for (const auto& [dir, digest] : recorded.outside) {
+    if (digest_of_folder(dir, workspace) != digest) {
+      throw WorkError({.cause = "the source of that run cannot be restored: " + dir +
+                                " has changed, and is no part of the project's files"});
+    }
+  }
+  const Snapshot now = take_snapshot(workspace.source, excluded_paths(workspace));
+  if (now.source.digest == recorded.digest && now.source.commit == recorded.commit) {
+    return fs::canonical(now.top / recorded.prefix);
+  }
+  const fs::path tree = workspace.state.work_tree();
+  sink.accept(Notice{.text = "the source has moved on; restoring that run's in " + tree.string()});
+  sink.flush();
+  restore_source(recorded, now.top, store, tree);
+  return fs::canonical(tree / recorded.prefix);
+}
+
+ProjectFile project_for(const RunStart& start, const fs::path& root) {
+  std::string text = start.config;
+  if (digest_of({text}) != start.config_digest) {  // It held a secret, which was masked.
+    text = decode_text(try_read_file(root / start.config_path).value_or(""));
+  }
+  if (digest_of({text}) != start.config_digest) {
+    throw WorkError({.cause = start.config_path + " has changed, and since it held a secret, " +
+                              "no exact copy was kept"});
+  }
+  return {.path = start.config_path,
+          .text = text,
+          .project = matrix::parse_project(text, start.config_path)};
+}
+
+/// Leaves only the build and the suite that the failure arose in.
+void narrow(matrix::Project& project, const Failure& failure) {
+  std::erase_if(project.builds, [&](const auto& build) { return build.name != failure.build; });
+  std::erase_if(project.suites, [&](const auto& suite) { return suite.name != failure.suite; });
+  project.plans.clear();
+}
+
+Reproduction conclude(Run run, const Failure& original) {
+  using Finding = Reproduction::Finding;
+  const auto is_same_work = [&](const Failure& failure) {
+    return failure.stage == original.stage && failure.test == original.test;
+  };
+  const auto has_same_cause = [&](const Failure& failure) {
+    return is_same_work(failure) && failure.group == original.group;
+  };
+  const auto did_pass = [&](const Result& result) {
+    return result.outcome == Outcome::passed &&
+           (original.test.empty() || result.test == original.test);
+  };
+  Reproduction reproduction;
+  if (std::ranges::any_of(run.failures, has_same_cause)) {
+    reproduction.finding = Finding::same_failure;
+  } else if (std::ranges::any_of(run.failures, is_same_work)) {
+    reproduction.finding = Finding::other_failure;
+  } else if (reasons_incomplete(run).empty() &&
+             (original.stage == Stage::build || std::ranges::any_of(run.results, did_pass))) {
+    reproduction.finding = Finding::passed;
+  } else {
+    const auto gap = std::ranges::find_if(run.results, [](auto& r) { return !has_run(r.outcome); });
+    reproduction.reason = gap != run.results.end() ? gap->reason : judge(run).reason;
+  }
+  reproduction.run = std::move(run);
+  return reproduction;
+}
+
+}  // namespace
+
+Reproduction reproduce(Session& session, const Run& original, const Failure& failure,
+                       Workspace workspace, EventSink& sink, const std::string& version) {
+  const RunStart& start = original.start;
+  workspace.source = source_for(start.source, workspace, session.store(), sink);
+  ProjectFile file = project_for(start, workspace.source);
+  workspace.environment = restored(start.environment, workspace.environment, file.project);
+  narrow(file.project, failure);
+
+  const Strings tests = tests_to_replay(original, failure);
+  // One test seed for a whole batch would change what the tests before this one do.
+  const RunOrder order{
+      .request = {.cells = {failure.cell}},
+      .tests = {.seed = start.seed,
+                .test_seed = tests.size() == 1 ? failure.test_seed : start.test_seed,
+                .replay = tests},
+      .repro_of = failure.id,
+      .project_name = start.project,
+      .version = version};
+  return conclude(session.perform(file, order, std::move(workspace)), failure);
+}
+
+}  // namespace assay::ci

@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
+assay_library(record
+  SOURCES json.cpp queries.cpp verdict.cpp
+  PUBLIC assay_matrix assay_support nlohmann_json::nlohmann_json)

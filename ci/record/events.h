@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <variant>
+
+#include "ci/record/run.h"
+
+namespace assay::ci {
+
+struct BuildStarted {
+  std::string name;
+  Strings cells;
+};
+
+/// The last step that a running build has reported.
+struct BuildProgress {
+  std::string step;
+};
+
+/// Tests were found that will each have a Result.
+struct TestsListed {
+  std::size_t count = 0;
+};
+
+/// Something that the user should know at once, and that is not kept.
+struct Notice {
+  std::string text;
+};
+
+/// A Failure comes before the Result that names it.
+using Event = std::variant<RunStart, BuildStarted, BuildProgress, Build, TestsListed, Batch,
+                           Failure, Result, Notice, RunEnd>;
+
+/// Receives a run as it happens, always on the thread that started it.
+class EventSink {
+ public:
+  virtual ~EventSink() = default;
+  virtual void accept(const Event& event) = 0;
+  /// Ends a burst of events. Also called a few times a second while nothing happens.
+  virtual void flush() {}
+};
+
+/// Lets one `std::visit` take a lambda for each kind of event.
+template <typename... Handlers>
+struct Overloaded : Handlers... {
+  using Handlers::operator()...;
+};
+template <typename... Handlers>
+Overloaded(Handlers...) -> Overloaded<Handlers...>;
+
+}  // namespace assay::ci

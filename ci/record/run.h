@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "ci/record/failure.h"
+#include "ci/record/result.h"
+#include "ci/record/source.h"
+#include "support/environment.h"
+
+namespace assay::ci {
+
+struct Machine {
+  std::string host;
+  std::string system;  ///< Such as "Debian GNU/Linux 12 (bookworm)".
+  std::string kernel;
+  std::string architecture;
+  std::string cpu;
+  int cpus = 1;              ///< Within the affinity mask and the container's quota.
+  std::uint64_t memory = 0;  ///< Bytes, within the container's limit.
+  Strings gpus;
+};
+
+enum class BuildStatus { built, reused, failed, unavailable, not_run };
+
+inline constexpr std::array<std::string_view, 5> build_status_names = {"built", "reused", "failed",
+                                                                       "unavailable", "not_run"};
+
+inline std::string_view name_of(BuildStatus status) {
+  return build_status_names.at(static_cast<std::size_t>(status));
+}
+
+inline bool is_usable(BuildStatus status) {
+  return status == BuildStatus::built || status == BuildStatus::reused;
+}
+
+/// One build tree, and what became of it in a run.
+struct Build {
+  std::string id;  ///< Also the name of its folder.
+  std::string name;
+  Strings cells;
+  BuildStatus status = BuildStatus::not_run;
+  std::string reason;  ///< Why it is not usable.
+  Duration duration{};
+  std::map<std::string, std::string> toolchain;  ///< Each tool's own words for its version.
+  Strings unused_defines;
+  std::string log;  ///< Relative to the run's report folder.
+};
+
+/// A cell that a run set out to check.
+struct RunCell {
+  matrix::Cell cell;
+  bool experimental = false;
+  Strings suites;      ///< Those selected that apply to it.
+  Strings gpu_suites;  ///< Those of the project, selected or not, that apply and need a GPU.
+};
+
+/// What a run set out to do. Stored before any of it is done.
+struct RunStart {
+  std::string id;
+  std::string project;
+  std::string version;  ///< Of assay.
+  std::string started;
+  std::string seed;
+  std::string test_seed;  ///< If one was forced on every test.
+  std::string plan;
+  Strings test_filter;
+  bool strict = false;
+  std::string repro_of;     ///< A failure's id, if this run reproduces one.
+  std::string config_path;  ///< From the project's root.
+  std::string config;       ///< The project file's text, with secrets masked.
+  std::string config_digest;
+  Source source;
+  Machine machine;
+  Environment environment;  ///< Inherited variables, but for secrets and those of a login session.
+  std::vector<RunCell> cells;
+  std::uint64_t matrix_cells = 0;
+  Strings other_suites;   ///< Suites of the project that were not selected.
+  Strings shared_suites;  ///< Suites that run once, for all cells.
+  std::string release_policy;
+};
+
+/// What is known only when a run is over.
+struct RunEnd {
+  std::string finished;  ///< Empty if assay was killed, or is still at work.
+  Duration duration{};
+  bool interrupted = false;
+  Strings source_changes;           ///< Paths that changed while it ran.
+  Strings unmatched_tests;          ///< Patterns of the test filter that no listed test matched.
+  std::uint64_t pairs_covered = 0;  ///< Pairs of axis values, over the cells that ran.
+  std::uint64_t pairs_possible = 0;
+};
+
+/// One invocation.
+struct Run {
+  RunStart start;
+  RunEnd end;
+  std::vector<Build> builds;
+  std::vector<Batch> batches;
+  std::vector<Result> results;
+  std::vector<Failure> failures;
+  std::vector<Group> groups;
+};
+
+}  // namespace assay::ci

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "ci/record/verdict.h"
+
+#include <algorithm>
+
+#include "ci/record/queries.h"
+
+namespace assay::ci {
+namespace {
+
+/// The first reason why work that had to be done was not. Empty if all of it was.
+std::string first_gap(const Run& run) {
+  for (const auto& build : run.builds) {
+    if (build.status == BuildStatus::not_run ||
+        (build.status == BuildStatus::unavailable && run.start.strict)) {
+      return "build " + build.name + " did not run: " + build.reason;
+    }
+  }
+  for (const auto& result : run.results) {
+    if (result.outcome == Outcome::not_run && (!result.unmet_needs || run.start.strict)) {
+      return (result.test.empty() ? "suite " + result.suite : result.test) +
+             " did not run: " + result.reason;
+    }
+  }
+  return {};
+}
+
+bool checked_nothing(const Run& run) {
+  const bool has_suites = std::ranges::any_of(
+      run.start.cells, [](const RunCell& cell) { return !cell.suites.empty(); });
+  // With no suite anywhere, a project is a compile check. A suite that fits no cell is a mistake.
+  if (has_suites || !run.results.empty()) return count_outcomes(run.results).ran() == 0;
+  return cells_that_ran(run).empty();
+}
+
+}  // namespace
+
+std::string_view name_of(Verdict verdict) {
+  constexpr std::array<std::string_view, 3> names = {"passed", "failed", "incomplete"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+Strings reasons_incomplete(const Run& run) {
+  Strings reasons;
+  if (run.end.finished.empty()) {
+    reasons.emplace_back("the run has not finished: it was killed, or is still going");
+  } else if (run.end.interrupted) {
+    reasons.emplace_back("the run was interrupted");
+  } else if (auto gap = first_gap(run); !gap.empty()) {
+    reasons.push_back(std::move(gap));
+  }
+  if (!run.end.source_changes.empty()) {
+    reasons.push_back("the source changed during the run: " + list_some(run.end.source_changes, 3));
+  }
+  for (const auto& pattern : run.end.unmatched_tests) {
+    reasons.push_back("no test matches '" + pattern + "'");
+  }
+  if (reasons.empty() && checked_nothing(run)) reasons.emplace_back("no test ran");
+  return reasons;
+}
+
+Judgement judge(const Run& run) {
+  const Counts counts = count_outcomes(run.results);
+  const auto failed_builds = std::ranges::count(run.builds, BuildStatus::failed, &Build::status);
+  const auto other_failures = std::ranges::count_if(run.failures, [](const Failure& failure) {
+    return failure.stage != Stage::test && failure.stage != Stage::build;
+  });
+  Strings failed;
+  const auto add = [&](std::size_t count, std::string_view noun, std::string_view rest) {
+    if (count > 0) failed.push_back(count_of(count, noun).append(rest));
+  };
+  add(static_cast<std::size_t>(failed_builds), "build", " failed");
+  add(counts.failures(), "test", " did not pass");
+  add(static_cast<std::size_t>(other_failures), "failure", " outside any test");
+  add(run.start.strict ? counts.of(Outcome::flaky) : 0, "flaky test", " under --strict");
+  if (!failed.empty()) return {.verdict = Verdict::failed, .reason = join(failed, "; ")};
+
+  if (const Strings reasons = reasons_incomplete(run); !reasons.empty()) {
+    return {.verdict = Verdict::incomplete, .reason = join(reasons, "; ")};
+  }
+  return {.verdict = Verdict::passed, .reason = "nothing that ran failed"};
+}
+
+}  // namespace assay::ci

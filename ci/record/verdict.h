@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "ci/record/run.h"
+
+namespace assay::ci {
+
+enum class Verdict { passed, failed, incomplete };
+
+std::string_view name_of(Verdict verdict);
+
+struct Judgement {
+  Verdict verdict = Verdict::incomplete;
+  std::string reason;
+};
+
+/// Why the run is not the whole of what was asked for, whether or not something failed as well.
+Strings reasons_incomplete(const Run& run);
+
+/// The one place that decides a verdict. It is never stored, so it always follows from the record.
+Judgement judge(const Run& run);
+
+}  // namespace assay::ci

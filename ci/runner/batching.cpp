@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "ci/runner/batching.h"
+
+#include <algorithm>
+
+namespace assay::ci {
+namespace {
+
+/// GoogleTest copies its filter for every test, so a batch takes time quadratic in its size.
+constexpr std::size_t most_tests = 2000;
+/// Linux takes at most 128 KiB in one argument.
+constexpr std::size_t most_bytes = 100'000;
+/// Below this, starting a process costs more than sharing out the work gains.
+constexpr std::size_t fewest_tests = 32;
+constexpr std::size_t batches_wanted = 8;
+
+std::string_view suite_of(std::string_view test) {
+  return test.substr(0, test.find('.'));
+}
+
+}  // namespace
+
+std::vector<Strings> cut_into_batches(const Strings& tests) {
+  const std::size_t target = std::max(fewest_tests, tests.size() / batches_wanted);
+  std::vector<Strings> batches;
+  std::size_t bytes = 0;
+  for (const auto& test : tests) {
+    const std::size_t size = batches.empty() ? 0 : batches.back().size();
+    const bool is_boundary = size > 0 && suite_of(batches.back().back()) != suite_of(test);
+    if (size == 0 || size >= (is_boundary ? target : 2 * target) || size >= most_tests ||
+        bytes + test.size() > most_bytes) {
+      batches.emplace_back();
+      bytes = 0;
+    }
+    batches.back().push_back(test);
+    bytes += test.size() + 1;
+  }
+  return batches;
+}
+
+}  // namespace assay::ci

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "ci/runner/builds/build_task.h"
+
+#include <fcntl.h>
+
+#include "ci/runner/builds/build_system.h"
+#include "ci/triage/diagnosis.h"
+#include "support/digest.h"
+#include "support/streams.h"
+
+namespace assay::ci {
+namespace {
+
+/// Writes a build's output to its log with secrets masked, and passes its progress on.
+class BuildLog final : public Watcher {
+ public:
+  BuildLog(RunContext& context, fs::path path) : context_(context), path_(std::move(path)) {
+    fs::create_directories(path_.parent_path());
+    file_ = Fd(open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    if (!file_.is_open()) throw_errno("write", path_.native());
+  }
+
+  bool run(const Command& command, Slot& slot) {
+    on_output("$ " + shell_join(command.argv) + "\n");
+    step_ = BoundedText(kept_bytes);
+    const Ending ending = slot.supervisor.run(command, false, *this, slot.stop);
+    lines_.finish([&](std::string_view line) { add(line); });
+    if (ending.kind == Ending::Kind::not_started) on_output(ending.detail + "\n");
+    if (write_error_ != 0) {
+      errno = write_error_;
+      throw_errno("write", path_.native());
+    }
+    return ending.kind == Ending::Kind::exited && ending.exit_code == 0;
+  }
+
+  std::string last_step() const { return step_.text(); }
+
+  void on_output(std::string_view bytes) override {
+    lines_.feed(bytes, [&](std::string_view line) { add(line); });
+  }
+
+  Clock::time_point deadline() const override { return Clock::time_point::max(); }
+
+ private:
+  static constexpr std::size_t kept_bytes = std::size_t{4} << 20U;
+
+  void add(std::string_view raw) {
+    static const Regex progress(R"(\A\[ *(\d+/\d+|\d+%)\])");
+    const std::string line = context_.scrub(raw);
+    step_.append(line);
+    if (!write_all(file_.get(), line)) write_error_ = errno;
+    if (const auto match = progress.first(line)) {
+      context_.scheduler().emit(BuildProgress{.step = std::string((*match)[1])});
+    }
+  }
+
+  RunContext& context_;
+  fs::path path_;
+  Fd file_;
+  int write_error_ = 0;
+  LineSplitter lines_;
+  BoundedText step_;
+};
+
+Failure failure_from(const std::string& output) {
+  BoundedText excerpt;
+  excerpt.append(output);
+  Failure failure{.stage = Stage::build, .output = excerpt.text()};
+  if (auto diagnosis = diagnose_build_log(output)) {
+    failure.message = std::move(diagnosis->message);
+    failure.frames = std::move(diagnosis->frames);
+  } else {
+    const auto lines = split_lines(trim(output));
+    failure.message = "the build failed" + (lines.empty() ? "" : ": " + std::string(lines.back()));
+  }
+  return failure;
+}
+
+std::string source_digest_for(const BuildWork& work, const Source& source) {
+  const auto outside = source.outside.find(work.source);
+  return digest_of(
+      {source.digest, source.commit, outside == source.outside.end() ? "" : outside->second});
+}
+
+/// Fills in `build`, and gives the failure if there is one.
+std::optional<Failure> attempt_build(RunContext& context, const BuildWork& work, Slot& slot,
+                                     Build& build) {
+  const Workspace& workspace = context.workspace();
+  const BuildSystem& system = find_build_system(work.system);
+  const Environment environment = merged(workspace.environment, work.env);
+  Requirements requirements = work.requirements;
+  for (auto& program : system.programs()) requirements.programs.push_back(std::move(program));
+  build.reason =
+      context.scrub(unmet(requirements, workspace.machine, environment, workspace.source));
+  if (!build.reason.empty()) {
+    build.status = BuildStatus::unavailable;
+    return std::nullopt;
+  }
+  if (!fs::is_directory(work.source)) {
+    build.status = BuildStatus::failed;
+    return Failure{.stage = Stage::build,
+                   .message = "the source folder " + work.source.string() + " does not exist"};
+  }
+
+  context.scheduler().emit(BuildStarted{.name = work.name, .cells = work.cells});
+  build.log = "logs/build-" + work.id + ".log";
+  BuildLog log(context, context.report_dir() / build.log);
+  BuildReport report =
+      system.build({.work = work,
+                    .environment = environment,
+                    .jobs = work.jobs > 0 ? std::min(work.jobs, workspace.jobs) : workspace.jobs,
+                    .source_digest = source_digest_for(work, context.start().source),
+                    .step = [&](const Command& command) { return log.run(command, slot); },
+                    .output = [&] { return log.last_step(); }});
+  build.toolchain = std::move(report.toolchain);
+  build.unused_defines = std::move(report.unused_defines);
+  if (report.status == BuildStatus::failed && slot.stop.stop_requested()) return std::nullopt;
+  build.status = report.status;
+  if (is_usable(build.status)) return std::nullopt;
+  return failure_from(log.last_step());
+}
+
+}  // namespace
+
+Build perform_build(RunContext& context, const BuildWork& work, Slot& slot) {
+  const auto started = Clock::now();
+  Build build{.id = work.id, .name = work.name, .cells = work.cells};
+  auto failure =
+      slot.stop.stop_requested() ? std::nullopt : attempt_build(context, work, slot, build);
+  build.duration = since(started);
+  if (build.status == BuildStatus::not_run) build.reason = "the run was interrupted";
+  if (failure) build.reason = "the build failed";
+  context.scheduler().emit(build);
+  if (failure) {
+    failure->build = work.name;
+    failure->log = build.log;
+    for (const auto& cell : work.cells) {
+      failure->cell = cell;
+      context.report(*failure, work.dir);
+    }
+  }
+  return build;
+}
+
+}  // namespace assay::ci

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "ci/runner/builds/tree_stamp.h"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "ci/runner/variables.h"
+#include "support/digest.h"
+#include "support/process.h"
+
+namespace assay::ci {
+namespace {
+
+constexpr const char* stamp_name = ".assay-stamp";
+
+struct FileState {
+  std::int64_t modified = 0;
+  std::int64_t changed = 0;  ///< The kernel's own record, which no program can set back.
+  std::string signature;     ///< Empty for a missing file.
+};
+
+FileState state_of(const fs::path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return {};
+  const auto nanoseconds = [](timespec time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; };
+  FileState state{.modified = nanoseconds(status.st_mtim), .changed = nanoseconds(status.st_ctim)};
+  state.signature =
+      fmt::format("{} {} {} {}", state.modified, state.changed, status.st_size, status.st_ino);
+  return state;
+}
+
+struct Tool {
+  std::string version;
+  std::string digest;
+};
+
+Tool identify(const std::string& program, const Environment& environment) {
+  const auto path = find_program(program, value_of(environment, "PATH"));
+  if (!path) return {};
+  static const Regex version_line(R"(^.*\d\.\d.*$)");
+  const std::string words = capture({.argv = {*path, "--version"}, .env = environment}).out;
+  const auto line = version_line.first(words);
+  return {.version = std::string(line ? (*line)[0] : path->native()),
+          .digest = digest_of({*path, state_of(*path).signature, words})};
+}
+
+/// Values are kept as digests, since one may be a secret.
+std::string variable_digest(const std::string& name, const Environment& environment) {
+  return environment.contains(name) ? digest_of({environment.at(name)}) : "";
+}
+
+}  // namespace
+
+std::int64_t TreeStamp::file_time_now(const fs::path& dir) {
+  const fs::path probe = dir / ".assay-clock";
+  write_file(probe, "");
+  const std::int64_t now = state_of(probe).changed;
+  fs::remove(probe);
+  return now;
+}
+
+std::optional<TreeStamp> TreeStamp::take(const fs::path& tree, const Environment& environment) {
+  const auto text = try_read_file(tree / stamp_name);
+  if (!text) return std::nullopt;
+  fs::remove(tree / stamp_name);
+  TreeStamp stamp;
+  const auto fields = split(*text, '\0');
+  for (std::size_t i = 0; i + 1 < fields.size(); i += 2) {
+    stamp.entries_.emplace(fields[i], fields[i + 1]);
+  }
+  return stamp.holds(environment) ? std::optional(stamp) : std::nullopt;
+}
+
+bool TreeStamp::holds(const Environment& environment) const {
+  const auto finished = parse_integer<std::int64_t>(note("finished"));
+  const auto is_new = [&](const auto& variable) {
+    return steers_builds(variable.first) && !entries_.contains("variable " + variable.first);
+  };
+  if (!finished || std::ranges::any_of(environment, is_new)) return false;
+  return std::ranges::all_of(entries_, [&](const auto& entry) {
+    const auto& [key, value] = entry;
+    const std::string name = key.substr(key.find(' ') + 1);
+    if (key.starts_with("variable ")) return variable_digest(name, environment) == value;
+    if (key.starts_with("tool ")) return identify(name, environment).digest == value;
+    if (key.starts_with("configuration ")) return blob_id_of_file(name).value_or("") == value;
+    if (!key.starts_with("input ")) return true;
+    const FileState state = state_of(name);
+    return state.signature == value || state.modified > *finished;
+  });
+}
+
+void TreeStamp::save(const fs::path& tree, std::int64_t build_start) {
+  if (last_change_ > build_start) return;
+  set_note("finished", std::to_string(file_time_now(tree)));
+  std::string text;
+  for (const auto& [key, value] : entries_) {
+    text.append(key).append(1, '\0').append(value).append(1, '\0');
+  }
+  write_file(tree / stamp_name, text);
+}
+
+void TreeStamp::watch_variable(const std::string& name, const Environment& environment) {
+  entries_["variable " + name] = variable_digest(name, environment);
+}
+
+std::string TreeStamp::watch_tool(const std::string& program, const Environment& environment) {
+  Tool tool = identify(program, environment);
+  entries_["tool " + program] = tool.digest;
+  return std::move(tool.version);
+}
+
+void TreeStamp::watch_configuration(const fs::path& path) {
+  entries_["configuration " + path.native()] = blob_id_of_file(path).value_or("");
+  last_change_ = std::max(last_change_, state_of(path).changed);
+}
+
+void TreeStamp::watch_input(const fs::path& path) {
+  const FileState state = state_of(path);
+  entries_["input " + path.native()] = state.signature;
+  last_change_ = std::max(last_change_, state.changed);
+}
+
+}  // namespace assay::ci

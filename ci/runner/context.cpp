@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "ci/runner/context.h"
+
+#include "ci/triage/cause.h"
+#include "support/digest.h"
+#include "support/encoding.h"
+
+namespace assay::ci {
+
+RunContext::RunContext(const RunStart& start, const WorkList& work, const Workspace& workspace,
+                       const Masker& masker)
+    : start_(start),
+      work_(work),
+      workspace_(workspace),
+      masker_(masker),
+      replay_(work.tests.replay.begin(), work.tests.replay.end()),
+      scheduler_({.cpus = workspace.jobs,
+                  .memory = workspace.machine.memory,
+                  .gpus = static_cast<int>(workspace.machine.gpus.size())}) {}
+
+std::string RunContext::scrub(std::string_view text) const {
+  return masker_.mask(printable(text));
+}
+
+std::string RunContext::report(Failure failure, const fs::path& build_dir) {
+  const auto portable = [&](std::string_view text) {
+    std::string result = replace_all(scrub(text), build_dir.native(), "<build>");
+    result = replace_all(result, workspace_.state.scratch().native(), "<tmp>");
+    return workspace_.source.has_relative_path()
+               ? replace_all(result, workspace_.source.native() + "/", "")
+               : result;
+  };
+  const auto make_portable = [&](Frames& frames) {
+    for (auto& frame : frames) {
+      frame.function = scrub(frame.function);
+      frame.file = portable(fs::path(frame.file).lexically_normal().native());
+    }
+  };
+  failure.message = shorten(trim(portable(failure.message)), 8000);
+  failure.note = portable(failure.note);
+  failure.output = scrub(failure.output);
+  make_portable(failure.frames);
+  for (auto& thread : failure.threads) {
+    thread.name = scrub(thread.name);
+    make_portable(thread.frames);
+  }
+  failure.infrastructure = blames_the_machine(first_line(failure.message));
+  failure.group = cause_of(failure).id;
+
+  std::string id = digest_of({start_.id, failure.cell, subject_of(failure)});
+  {
+    // One program can fail outside its tests once for each of its batches.
+    const std::scoped_lock lock(mutex_);
+    do {
+      id = short_id({id, std::to_string(failure_ids_.count(id) * failure_ids_.size())});
+    } while (!failure_ids_.insert(id).second);
+  }
+  failure.id = id;
+  scheduler_.emit(std::move(failure));
+  return id;
+}
+
+int RunContext::report(Batch batch) {
+  const int id = batch.id = ++batches_;
+  scheduler_.emit(std::move(batch));
+  return id;
+}
+
+bool RunContext::selects(const std::string& test) {
+  if (!replay_.empty()) return replay_.contains(test);
+  bool selected = work_.tests.patterns.empty();
+  for (const auto& pattern : work_.tests.patterns) {
+    if (!glob_match(pattern, test)) continue;
+    selected = true;
+    const std::scoped_lock lock(mutex_);
+    matched_.insert(pattern);
+  }
+  return selected;
+}
+
+Strings RunContext::unmatched_patterns() {
+  const std::scoped_lock lock(mutex_);
+  Strings patterns = work_.tests.patterns;
+  std::erase_if(patterns, [&](const auto& pattern) { return matched_.contains(pattern); });
+  return patterns;
+}
+
+}  // namespace assay::ci

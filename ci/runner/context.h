@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <set>
+#include <string>
+
+#include "ci/runner/scheduler.h"
+#include "ci/runner/work_list.h"
+#include "support/secrets.h"
+
+namespace assay::ci {
+
+/// What the tasks of one run share. Safe to use from any of them.
+class RunContext {
+ public:
+  RunContext(const RunStart& start, const WorkList& work, const Workspace& workspace,
+             const Masker& masker);
+
+  const RunStart& start() const { return start_; }
+  const WorkList& work() const { return work_; }
+  const Workspace& workspace() const { return workspace_; }
+  const Masker& masker() const { return masker_; }
+  Scheduler& scheduler() { return scheduler_; }
+  fs::path report_dir() const { return workspace_.state.reports(start_.id); }
+
+  /// A program's words, made printable and with secrets masked. All that is kept goes through it.
+  std::string scrub(std::string_view text) const;
+
+  /// Scrubs a failure, makes its paths relative, gives it its id and group, and emits it.
+  std::string report(Failure failure, const fs::path& build_dir);
+
+  /// Emits a batch, and gives its new id.
+  int report(Batch batch);
+
+  /// Whether the run is to include a test of this name.
+  bool selects(const std::string& test);
+
+  /// The patterns that no name given to `selects` has matched.
+  Strings unmatched_patterns();
+
+ private:
+  const RunStart& start_;
+  const WorkList& work_;
+  const Workspace& workspace_;
+  const Masker& masker_;
+  const std::set<std::string> replay_;
+  Scheduler scheduler_;
+  std::atomic<int> batches_ = 0;
+  std::mutex mutex_;
+  std::set<std::string> matched_;
+  std::set<std::string> failure_ids_;
+};
+
+}  // namespace assay::ci

@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "ci/runner/execute.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "ci/runner/builds/build_task.h"
+#include "ci/runner/job_runner.h"
+
+namespace assay::ci {
+
+Strings execute(RunContext& context, EventSink& sink, const std::stop_token& stop) {
+  const WorkList& work = context.work();
+  const Workspace& workspace = context.workspace();
+  std::deque<JobRunner> runners;
+  for (const auto& job : work.jobs) runners.emplace_back(context, job);
+  const auto start_jobs = [&](std::optional<std::size_t> position, const Build* build) {
+    for (std::size_t i = 0; i < work.jobs.size(); ++i) {
+      if (work.jobs[i].build == position) runners[i].start(build);
+    }
+  };
+
+  for (std::size_t position = 0; position < work.builds.size(); ++position) {
+    const BuildWork& build = work.builds[position];
+    Resources demand = build.requirements.resources;
+    demand.cpus = build.jobs > 0 ? build.jobs : workspace.jobs;
+    context.scheduler().add(demand, [&, position](Slot& slot) {
+      const Build built = perform_build(context, work.builds[position], slot);
+      start_jobs(position, &built);
+    });
+  }
+  start_jobs(std::nullopt, nullptr);
+
+  const TempDir scratch(workspace.state.scratch());
+  context.scheduler().run(workspace.launcher, scratch.path(), sink, stop);
+  // With no list of tests at all, it is not the pattern that is at fault.
+  if (stop.stop_requested() || std::ranges::none_of(runners, &JobRunner::has_listed)) return {};
+  return context.unmatched_patterns();
+}
+
+}  // namespace assay::ci

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "ci/runner/job_report.h"
+
+#include "support/digest.h"
+
+namespace assay::ci {
+namespace {
+
+/// Text is masked like all else that is kept. Pictures and other binary files are copied.
+void copy_masked(const fs::path& from, const fs::path& to, const Masker& masker) {
+  constexpr std::uintmax_t largest_masked = std::uintmax_t{64} << 20U;
+  if (fs::file_size(from) > largest_masked) {
+    fs::create_directories(to.parent_path());
+    fs::copy_file(from, to, fs::copy_options::overwrite_existing);
+    return;
+  }
+  const std::string content = read_file(from);
+  write_file(to, content.find('\0') == std::string::npos ? masker.mask(content) : content);
+}
+
+}  // namespace
+
+void JobReport::without_attempt(const std::string& test, Outcome outcome, const std::string& reason,
+                                bool unmet_needs) const {
+  context_.scheduler().emit(Result{.cell = setting_.cell(),
+                                   .suite = setting_.suite().name,
+                                   .test = test,
+                                   .outcome = outcome,
+                                   .reason = context_.scrub(reason),
+                                   .unmet_needs = unmet_needs});
+}
+
+Failure JobReport::failure_from(Stage stage, Observation seen, const std::string& seed,
+                                int batch) const {
+  // A bare exit status says little, and a program's last words usually say why.
+  if (const auto lines = split_lines(trim(seen.output)); seen.status_only && !lines.empty()) {
+    seen.message += ": " + shorten(context_.scrub(trim(lines.back())), 300);
+  }
+  return {.stage = stage,
+          .cell = setting_.cell(),
+          .build = setting_.suite().build,
+          .suite = setting_.suite().name,
+          .outcome = seen.outcome,
+          .signal = std::move(seen.signal),
+          .message = seen.message.empty() ? "failed" : std::move(seen.message),
+          .seeds = setting_.seeds_with(seed),
+          .test_seed = seed,
+          .frames = std::move(seen.frames),
+          .threads = std::move(seen.threads),
+          .note = std::move(seen.note),
+          .output = std::move(seen.output),
+          .batch = batch};
+}
+
+void JobReport::failure(Stage stage, Observation seen, int batch) const {
+  context_.report(failure_from(stage, std::move(seen), "", batch), setting_.build_dir());
+}
+
+void JobReport::result(const std::vector<Trial>& trials, std::size_t deciding) const {
+  const Trial& trial = trials.at(deciding);
+  Result result{.cell = setting_.cell(),
+                .suite = setting_.suite().name,
+                .test = trial.name,
+                .outcome = trial.seen.outcome,
+                .expected_failure = trial.expected_failure,
+                .artifacts = trial.artifacts};
+  for (const auto& each : trials) {
+    if (each.seen.outcome == Outcome::not_run) continue;
+    result.attempts.push_back({.outcome = each.seen.outcome,
+                               .seeds = setting_.seeds_with(each.seed),
+                               .duration = each.seen.duration,
+                               .batch = each.batch,
+                               .machine = context_.workspace().machine.host});
+  }
+  if (is_failure(result.outcome)) {
+    Failure failure = failure_from(Stage::test, trial.seen, trial.seed, trial.batch);
+    failure.test = trial.name;
+    failure.passes_alone =
+        !is_failure(trials.back().seen.outcome) && trials.back().seen.outcome != Outcome::not_run;
+    result.failure = context_.report(std::move(failure), setting_.build_dir());
+  } else if (!has_run(result.outcome)) {
+    result.reason = shorten(context_.scrub(first_line(trial.seen.message)), 500);
+    if (result.reason.empty()) result.reason = "the test gave no reason";
+  }
+  context_.scheduler().emit(std::move(result));
+}
+
+Strings JobReport::keep_artifacts(const std::string& test, const fs::path& tmp) const {
+  const fs::path folder =
+      "artifacts" / fs::path(short_id({setting_.cell(), setting_.suite().name, test}));
+  Strings kept;
+  for (const auto& pattern : setting_.suite().artifacts) {
+    for (const auto& path : expand_glob(escape_glob(tmp.native()) + "/" + pattern)) {
+      if (!fs::is_regular_file(path) || !is_within(fs::canonical(path), tmp)) continue;
+      const std::string name = folder / path.lexically_relative(tmp);
+      if (contains(kept, name)) continue;
+      copy_masked(path, context_.report_dir() / name, context_.masker());
+      kept.push_back(name);
+    }
+  }
+  return kept;
+}
+
+}  // namespace assay::ci

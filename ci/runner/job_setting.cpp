@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "ci/runner/job_setting.h"
+
+#include <algorithm>
+
+#include "support/digest.h"
+
+namespace assay::ci {
+namespace {
+
+/// The folder that a pattern's matches have in common: all before the part with a wildcard.
+fs::path fixed_folder(const std::string& pattern) {
+  std::string literal;
+  for (std::size_t i = 0; i < pattern.size() && !contains("*?[", {&pattern[i], 1}); ++i) {
+    if (pattern[i] == '\\' && i + 1 < pattern.size()) ++i;
+    literal += pattern[i];
+  }
+  return fs::path(literal).parent_path();
+}
+
+}  // namespace
+
+JobSetting::JobSetting(const RunContext& context, const Job& job)
+    : context_(context),
+      job_(job),
+      cell_(job.cell.id()),
+      build_dir_(job.build ? context.work().builds[*job.build].dir : fs::path()),
+      requirements_(requirements_in(job.cell, job.suite.needs, lookup({}))),
+      uses_tmp_(!job.suite.artifacts.empty() || refers_to("test.tmp")),
+      gives_seed_(refers_to("test.seed") || (job.suite.test_seed && !job.suite.test_seed->match)) {}
+
+bool JobSetting::refers_to(std::string_view name) const {
+  const auto mentions = [&](const matrix::Template& text) {
+    return contains(text.references(), name);
+  };
+  return std::ranges::any_of(suite().command.words, mentions) ||
+         std::ranges::any_of(suite().wrap, mentions) || (suite().cwd && mentions(*suite().cwd)) ||
+         std::ranges::any_of(suite().env,
+                             [&](const auto& entry) { return mentions(entry.second); });
+}
+
+matrix::Lookup JobSetting::lookup(const TestValues& test, const std::string& seed) const {
+  return matrix::make_lookup(context_.work().matrix, job_.cell, context_.workspace().environment,
+                             {{"source.dir", context_.workspace().source},
+                              {"build.dir", build_dir_},
+                              {"test.name", test.name},
+                              {"test.path", test.program.path},
+                              {"test.seed", test.seed},
+                              {"test.tmp", test.tmp},
+                              {"seed", seed}});
+}
+
+std::string JobSetting::unmet_needs() const {
+  const Workspace& workspace = context_.workspace();
+  return unmet(requirements_, workspace.machine,
+               merged(workspace.environment, expand_variables(suite().env, lookup({}))),
+               workspace.source);
+}
+
+std::string JobSetting::each_pattern() const {
+  const auto plain = lookup({});
+  const std::string pattern = suite().each->text([&](std::string_view name) {
+    return name.ends_with(".dir") && !name.starts_with("matrix.")
+               ? Strings{escape_glob(plain(name).at(0))}
+               : plain(name);
+  });
+  return escape_glob(context_.workspace().source.native()) / fs::path(pattern);
+}
+
+std::vector<Program> JobSetting::programs() const {
+  if (!suite().each) return {Program()};
+  const std::string pattern = each_pattern();
+  const fs::path folder = fixed_folder(pattern);
+  std::vector<Program> programs;
+  for (const auto& path : expand_glob(pattern)) {
+    if (fs::is_directory(path)) continue;
+    programs.push_back(
+        {.name = context_.scrub(path.lexically_relative(folder).native()), .path = path});
+  }
+  return programs;
+}
+
+std::string JobSetting::name_of(const Program& program, const std::string& test) const {
+  if (test.empty()) return program.name.empty() ? suite().name : program.name;
+  return program.name.empty() ? test : program.name + "/" + test;
+}
+
+bool JobSetting::expects_failure(const std::string& name) const {
+  return std::ranges::any_of(suite().expect_fail,
+                             [&](const auto& pattern) { return glob_match(pattern, name); });
+}
+
+bool JobSetting::can_batch() const {
+  return suite().batch && !uses_tmp_ && !gives_seed_;
+}
+
+std::string JobSetting::seed_for(const std::string& name) const {
+  const TestChoice& choice = context_.work().tests;
+  if (!choice.test_seed.empty() && (gives_seed_ || suite().test_seed)) return choice.test_seed;
+  return gives_seed_ ? std::to_string(number_from({choice.seed, suite().name, name})) : "";
+}
+
+std::string JobSetting::seed_in(std::string_view output) const {
+  if (!suite().test_seed || !suite().test_seed->match) return {};
+  const auto match = suite().test_seed->match->last(output);
+  return match ? context_.scrub((*match)[1].substr(0, 100)) : "";
+}
+
+Seeds JobSetting::seeds_with(const std::string& test_seed) const {
+  Seeds seeds;
+  if (suite().module_seed) seeds[suite().module_seed->name] = context_.work().tests.seed;
+  if (!test_seed.empty()) seeds[suite().test_seed ? suite().test_seed->name : "test"] = test_seed;
+  return seeds;
+}
+
+Command JobSetting::command_from(const matrix::CommandTemplate& words,
+                                 const TestValues& test) const {
+  const Workspace& workspace = context_.workspace();
+  const auto values = lookup(test);
+  Command command{
+      .argv = words.argv(values),
+      .env = merged(workspace.environment, expand_variables(suite().env, values)),
+      .cwd = suite().cwd ? workspace.source / suite().cwd->text(values) : workspace.source};
+  if (command.argv.empty()) command.argv.emplace_back();
+  if (contains(command.argv[0], "/")) command.argv[0] = workspace.source / command.argv[0];
+  command.env["PWD"] = command.cwd;
+  if (const auto& seed = suite().module_seed; seed && !seed->env.empty()) {
+    command.env[seed->env] = context_.work().tests.seed;
+  }
+  return command;
+}
+
+Launch JobSetting::launch(const TestValues& test, Slot& slot) const {
+  Command command = command_from(suite().command, test);
+  const auto pass = [&](const std::optional<matrix::Seed>& seed, const std::string& value) {
+    if (!seed || value.empty()) return;
+    if (!seed->env.empty()) command.env[seed->env] = value;
+    const Strings words = matrix::expand_words(seed->arg, lookup(test, value));
+    command.argv.insert(command.argv.end(), words.begin(), words.end());
+  };
+  pass(suite().module_seed, context_.work().tests.seed);
+  pass(suite().test_seed, test.seed);
+  Strings wrap = matrix::expand_words(suite().wrap, lookup(test));
+  if (!wrap.empty() && contains(wrap[0], "/")) wrap[0] = context_.workspace().source / wrap[0];
+  command.argv.insert(command.argv.begin(), wrap.begin(), wrap.end());
+  return {.command = std::move(command),
+          .slot = slot,
+          .timeout = suite().timeout,
+          .trace = suite().trace};
+}
+
+Launch JobSetting::launch_setup(const matrix::CommandTemplate& command, Slot& slot) const {
+  // `timeout` is sized for one test, and set-up may fetch or generate data for all of them.
+  return {.command = command_from(command, {.tmp = slot.scratch}),
+          .slot = slot,
+          .timeout = std::max<Duration>(suite().timeout, std::chrono::minutes(10)),
+          .trace = suite().trace};
+}
+
+}  // namespace assay::ci

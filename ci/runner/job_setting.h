@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ci/runner/context.h"
+#include "ci/runner/suites/suite_kind.h"
+
+namespace assay::ci {
+
+/// One program of a suite: the file that `each` matched, or the suite's only command.
+struct Program {
+  std::string name;  ///< Empty without `each`.
+  fs::path path;
+};
+
+/// What one process is told about the test that it is to run.
+struct TestValues {
+  Program program;
+  std::string name;  ///< Empty for a listing or a batch.
+  std::string seed;  ///< Empty to let the test draw its own.
+  fs::path tmp;
+};
+
+/// A suite's settings in one cell, turned into commands, names and seeds.
+class JobSetting {
+ public:
+  JobSetting(const RunContext& context, const Job& job);
+
+  const Job& job() const { return job_; }
+  const matrix::Suite& suite() const { return job_.suite; }
+  const std::string& cell() const { return cell_; }
+  const fs::path& build_dir() const { return build_dir_; }
+  const Requirements& requirements() const { return requirements_; }
+
+  /// What this machine lacks for the suite. Empty if nothing.
+  std::string unmet_needs() const;
+
+  /// Empty if `each` matches no file.
+  std::vector<Program> programs() const;
+  std::string each_pattern() const;
+
+  /// The name under which a program's test is reported.
+  std::string name_of(const Program& program, const std::string& test) const;
+
+  bool expects_failure(const std::string& name) const;
+
+  /// Whether each attempt gets a folder of its own.
+  bool uses_tmp() const { return uses_tmp_; }
+  /// Whether tests may share a process: not if each needs a folder or a seed from assay.
+  bool can_batch() const;
+
+  /// The seed that assay gives the test. Empty if the test draws its own and prints it.
+  std::string seed_for(const std::string& name) const;
+  /// The last test seed that the output names. Empty if there is none.
+  std::string seed_in(std::string_view output) const;
+  Seeds seeds_with(const std::string& test_seed) const;
+
+  Launch launch(const TestValues& test, Slot& slot) const;
+  Launch launch_setup(const matrix::CommandTemplate& command, Slot& slot) const;
+
+ private:
+  matrix::Lookup lookup(const TestValues& test, const std::string& seed = {}) const;
+  Command command_from(const matrix::CommandTemplate& words, const TestValues& test) const;
+  bool refers_to(std::string_view name) const;
+
+  const RunContext& context_;
+  const Job& job_;
+  std::string cell_;
+  fs::path build_dir_;
+  Requirements requirements_;
+  bool uses_tmp_;
+  bool gives_seed_;
+};
+
+}  // namespace assay::ci

@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "ci/runner/session.h"
+
+#include <algorithm>
+#include <random>
+#include <thread>
+
+#include "ci/record/queries.h"
+#include "ci/runner/execute.h"
+#include "ci/runner/source/history.h"
+#include "ci/runner/variables.h"
+#include "ci/triage/grouping.h"
+#include "support/digest.h"
+
+namespace assay::ci {
+namespace {
+
+/// Gives a closed Fd if a stop is requested first.
+Fd lock_state(const StateDir& state, EventSink& sink, const std::stop_token& stop) {
+  state.create();
+  Fd lock = try_lock(state.lock());
+  if (!lock.is_open()) {
+    sink.accept(Notice{.text = "waiting for another assay that is using " + state.root.string()});
+    sink.flush();
+  }
+  for (; !lock.is_open(); lock = try_lock(state.lock())) {
+    if (stop.stop_requested()) return lock;
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
+  remove_tree(state.scratch());  // What a killed run left.
+  fs::create_directories(state.scratch());
+  return lock;
+}
+
+/// Stores each burst of events before the user is shown it.
+class Recorder final : public EventSink {
+ public:
+  Recorder(Store& store, EventSink& display) : store_(store), display_(display) {}
+
+  void accept(const Event& event) override {
+    store_.accept(event);
+    display_.accept(event);
+  }
+  void flush() override {
+    store_.flush();
+    display_.flush();
+  }
+
+ private:
+  Store& store_;
+  EventSink& display_;
+};
+
+std::string random_number() {
+  return std::to_string(std::random_device()() / 2);
+}
+
+/// Also knows the secrets that the project file itself hands to builds and tests.
+Masker masker_for_work(const matrix::Project& project, const WorkList& work,
+                       const Workspace& workspace) {
+  Masker masker = masker_for(project, workspace.environment);
+  for (const auto& build : work.builds) {
+    masker.learn(build.env);
+    masker.learn(build.define);
+  }
+  for (const auto& job : work.jobs) {
+    const auto cell = matrix::make_lookup(work.matrix, job.cell, workspace.environment, {});
+    masker.learn(expand_variables(job.suite.env, [&](std::string_view name) {
+      return name.starts_with("matrix.") || name.starts_with("env.") ? cell(name) : Strings();
+    }));
+  }
+  return masker;
+}
+
+std::map<std::string, std::string> outside_folders(const WorkList& work, const Snapshot& snapshot,
+                                                   const Workspace& workspace) {
+  std::map<std::string, std::string> folders;
+  for (const auto& build : work.builds) {
+    const std::string inside = build.source.lexically_relative(snapshot.top).native() + "/";
+    const auto file = snapshot.files.lower_bound(inside);
+    const bool covered =
+        inside == "./" || (file != snapshot.files.end() && file->first.starts_with(inside));
+    if (!covered && !folders.contains(build.source)) {
+      folders[build.source] = digest_of_folder(build.source, workspace);
+    }
+  }
+  return folders;
+}
+
+Strings source_changes(const Snapshot& before, const Workspace& workspace) {
+  const Snapshot after = take_snapshot(workspace.source, excluded_paths(workspace));
+  Strings changes = differences(before.files, after.files);
+  if (after.source.commit != before.source.commit) changes.emplace_back("HEAD");
+  for (const auto& [dir, digest] : before.source.outside) {
+    if (digest_of_folder(dir, workspace) != digest) changes.push_back(dir);
+  }
+  return changes;
+}
+
+Strings suites_left_out(const matrix::Project& project, const WorkList& work) {
+  Strings names;
+  for (const auto& suite : project.suites) {
+    if (std::ranges::none_of(work.jobs, [&](auto& job) { return job.suite.name == suite.name; })) {
+      names.push_back(suite.name);
+    }
+  }
+  return names;
+}
+
+Strings suites_run_once(const WorkList& work) {
+  Strings names;
+  for (const auto& job : work.jobs) {
+    if (job.suite.once && job.suite.condition.when.matches(matrix::Cell()))
+      names.push_back(job.suite.name);
+  }
+  return names;
+}
+
+matrix::PairCoverage coverage_of(const Run& run, const matrix::Matrix& matrix) {
+  const auto ran = cells_that_ran(run);
+  std::vector<matrix::Cell> cells;
+  for (const auto& entry : run.start.cells) {
+    if (ran.contains(entry.cell.id())) cells.push_back(entry.cell);
+  }
+  return matrix::pair_coverage(matrix, cells);
+}
+
+}  // namespace
+
+Session::Session(const StateDir& state, EventSink& sink, std::stop_token stop)
+    : sink_(sink),
+      stop_(std::move(stop)),
+      lock_(lock_state(state, sink, stop_)),
+      store_(state.database()) {}
+
+Run Session::perform(const ProjectFile& file, const RunOrder& order, Workspace workspace) {
+  const auto began = Clock::now();
+  const matrix::Project& project = file.project;
+  workspace.environment = cleaned(std::move(workspace.environment), project);
+  TestChoice tests = order.tests;
+  if (tests.seed.empty()) tests.seed = random_number();
+  const matrix::Selection selection = matrix::select(project, order.request);
+  const WorkList work = plan_work(project, selection, order.request.suites, workspace, tests);
+  const Masker masker = masker_for_work(project, work, workspace);
+
+  Snapshot snapshot = take_snapshot(workspace.source, excluded_paths(workspace));
+  snapshot.source.outside = outside_folders(work, snapshot, workspace);
+  save_uncommitted(snapshot, store_, masker);
+  const RunStart start{.id = short_id({utc_now(), random_number(), random_number()}),
+                       .project = project.name.empty() ? order.project_name : project.name,
+                       .version = order.version,
+                       .started = utc_now(),
+                       .seed = tests.seed,
+                       .test_seed = tests.test_seed,
+                       .plan = selection.plan,
+                       .test_filter = tests.replay.empty() ? tests.patterns : tests.replay,
+                       .strict = order.strict,
+                       .repro_of = order.repro_of,
+                       .config_path = file.path,
+                       .config = masker.mask(file.text),
+                       .config_digest = digest_of({file.text}),
+                       .source = snapshot.source,
+                       .machine = workspace.machine,
+                       .environment = to_record(workspace.environment, project),
+                       .cells = work.cells,
+                       .matrix_cells = matrix::count_cells(project.matrix),
+                       .other_suites = suites_left_out(project, work),
+                       .shared_suites = suites_run_once(work),
+                       .release_policy = project.release.policy};
+  Recorder recorder(store_, sink_);
+  recorder.accept(start);
+  recorder.flush();
+
+  RunContext context(start, work, workspace, masker);
+  RunEnd end{.unmatched_tests = execute(context, recorder, stop_)};
+  end.interrupted = stop_.stop_requested();
+  end.source_changes = source_changes(snapshot, workspace);
+  end.finished = utc_now();
+  end.duration = since(began);
+
+  Run run = store_.load_records(start.id);
+  const auto pairs = coverage_of(run, project.matrix);
+  end.pairs_covered = pairs.covered;
+  end.pairs_possible = pairs.possible;
+  recorder.accept(run.end = end);
+  recorder.flush();
+  run.groups = group_failures(run);
+  return run;
+}
+
+Run load_run(Store& store, const std::string& id) {
+  Run run = store.load(id);
+  run.groups = group_failures(run);
+  return run;
+}
+
+std::string digest_of_folder(const fs::path& dir, const Workspace& workspace) {
+  return digest_of_tree(scan_folder(dir, excluded_paths(workspace)));
+}
+
+std::vector<fs::path> excluded_paths(const Workspace& workspace) {
+  std::vector<fs::path> paths = workspace.not_source;
+  paths.push_back(workspace.state.root);
+  return paths;
+}
+
+}  // namespace assay::ci

@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <stop_token>
+#include <string>
+
+#include "ci/runner/work_list.h"
+#include "ci/store/store.h"
+
+namespace assay::ci {
+
+/// A project file, read.
+struct ProjectFile {
+  std::string path;  ///< From the project's root.
+  std::string text;
+  matrix::Project project;
+};
+
+/// All that one run is asked to do.
+struct RunOrder {
+  matrix::Request request;
+  TestChoice tests;  ///< With no seed, one is drawn.
+  bool strict = false;
+  std::string repro_of;
+  std::string project_name;  ///< For a project file that gives none.
+  std::string version;
+};
+
+/// One process's exclusive use of a state folder, for one run after another.
+class Session {
+ public:
+  /// Waits, telling `sink`, while another process uses the folder. If a stop is requested
+  /// meanwhile, the session must not be used.
+  Session(const StateDir& state, EventSink& sink, std::stop_token stop);
+
+  Store& store() { return store_; }
+
+  /// Plans, records the source, executes, and gives the run as it was stored.
+  Run perform(const ProjectFile& file, const RunOrder& order, Workspace workspace);
+
+ private:
+  EventSink& sink_;
+  std::stop_token stop_;
+  Fd lock_;
+  Store store_;
+};
+
+/// A stored run with its groups.
+Run load_run(Store& store, const std::string& id);
+
+/// The digest of a folder that a build reads but that is no part of the project's source.
+std::string digest_of_folder(const fs::path& dir, const Workspace& workspace);
+
+/// The paths that a snapshot of the workspace's source passes over.
+std::vector<fs::path> excluded_paths(const Workspace& workspace);
+
+}  // namespace assay::ci

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: Apache-2.0
+#include <algorithm>
+
+#include "ci/runner/suites/gtest_batch.h"
+#include "ci/runner/suites/gtest_report.h"
+
+namespace assay::ci {
+namespace {
+
+bool is_disabled(std::string_view test) {
+  return test.starts_with("DISABLED_") || contains(test, ".DISABLED_") ||
+         contains(test, "/DISABLED_");
+}
+
+Strings arguments_for(std::span<const std::string> tests) {
+  std::string filter = "--gtest_filter=";
+  for (const auto& test : tests) {
+    // `-` and `:` are filter syntax, and cannot be escaped.
+    for (const char c : test) filter += c == '-' || c == ':' ? '?' : c;
+    filter += ':';
+  }
+  filter.pop_back();
+  return {filter, "--gtest_color=no", "--gtest_print_time=1"};
+}
+
+/// Runs the program with an XML file to write, and reads that.
+std::optional<std::vector<Observation>> run_for_report(const Launch& launch, Strings arguments,
+                                                       Observation& process) {
+  const fs::path file = launch.slot.scratch / "gtest.xml";
+  fs::remove(file);
+  arguments.push_back("--gtest_output=xml:" + file.string());
+  process = launch.observe(arguments);
+  return read_gtest_report(file);
+}
+
+/// Joins what the report says of a test with how its process ended.
+Observation join_views(Observation reported, Observation process) {
+  const bool exited = process.outcome == Outcome::passed || process.status_only;
+  if (!exited) return process;
+  if (reported.outcome != Outcome::failed && process.outcome == Outcome::failed) {
+    process.abnormal = true;
+    process.status_only = false;
+    process.message = "the program " + process.message + " from a failure outside the test's body";
+    return process;
+  }
+  if (reported.outcome == Outcome::not_run) {
+    reported.outcome = Outcome::skipped;
+    reported.message = "the program's global set-up skipped it";
+  }
+  reported.duration = process.duration;
+  reported.output = std::move(process.output);
+  return reported;
+}
+
+/// One test in a process of its own, judged by the XML report, so that it needs no loopback.
+Observation attempt_alone(const Launch& launch, const std::string& name) {
+  Observation seen;
+  const auto report = run_for_report(launch, arguments_for({&name, 1}), seen);
+  const bool exited = seen.outcome == Outcome::passed || seen.status_only;
+  if (report) {
+    const auto test = std::ranges::find(*report, name, &Observation::test);
+    if (test != report->end()) {
+      seen = join_views(*test, std::move(seen));
+    } else if (seen.outcome == Outcome::passed) {
+      seen = {.outcome = Outcome::not_run, .message = "the program listed it, but did not run it"};
+    }
+  } else if (exited) {
+    seen.message = "the program " + (seen.status_only ? seen.message : "exited with status 0") +
+                   " in the middle of the test";
+    seen.outcome = Outcome::failed;
+    seen.abnormal = true;
+    seen.status_only = false;
+  }
+  seen.test = name;
+  return seen;
+}
+
+class GtestKind final : public SuiteKind {
+ public:
+  std::string_view id() const override { return "gtest"; }
+
+  Listing list(const Launch& launch) const override {
+    Launch patient = launch;
+    patient.timeout = std::max<Duration>(launch.timeout, std::chrono::seconds(30));
+    Listing listing;
+    // The printed listing would be mixed with whatever else the program prints as it starts.
+    const auto report = run_for_report(patient, {"--gtest_list_tests"}, listing.process);
+    if (listing.process.outcome == Outcome::passed && !report) {
+      listing.process.outcome = Outcome::failed;
+      listing.process.message = "it wrote no list of tests; is it a GoogleTest program?";
+    }
+    if (!report) return listing;
+    const bool runs_disabled = contains(launch.command.argv, "--gtest_also_run_disabled_tests") ||
+                               value_of(launch.command.env, "GTEST_ALSO_RUN_DISABLED_TESTS") == "1";
+    for (const auto& test : *report) {
+      listing.tests.push_back(test.test);
+      if (!runs_disabled && is_disabled(test.test)) listing.disabled.push_back(test.test);
+    }
+    return listing;
+  }
+
+  Observation attempt(const Launch& launch, std::span<const std::string> tests,
+                      const OnObservation& on_test) const override {
+    const int port = tests.size() > 1 ? launch.slot.supervisor.event_port() : 0;
+    if (port != 0) {
+      Strings arguments = arguments_for(tests);
+      arguments.push_back("--gtest_stream_result_to=127.0.0.1:" + std::to_string(port));
+      GtestBatch batch(tests, launch.timeout, on_test);
+      const Ending ending = launch.run(arguments, batch);
+      if (batch.has_begun()) return batch.finish(ending);
+    }
+    on_test(attempt_alone(launch, tests.front()));
+    return {};
+  }
+};
+
+}  // namespace
+
+const SuiteKind& gtest_kind() {
+  static const GtestKind kind;
+  return kind;
+}
+
+}  // namespace assay::ci

@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ci/runner/suites/observation.h"
+
+namespace assay::ci {
+
+/// The tests in a GoogleTest XML file, which may be a listing or a report. A test that the program
+/// never started is `not_run`. Nothing if the file is missing or damaged.
+std::optional<std::vector<Observation>> read_gtest_report(const fs::path& path);
+
+/// Adds one failed check to a test's message. The first gives the test its location.
+void add_failed_check(Observation& test, const std::string& file, int line, std::string_view text);
+
+}  // namespace assay::ci

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ci/record/result.h"
+#include "ci/runner/trace/supervisor.h"
+#include "matrix/project.h"
+
+namespace assay::ci {
+
+/// What one process showed of one test, or of the time outside its tests. Not yet masked.
+struct Observation {
+  std::string test;  ///< As its program calls it.
+  Outcome outcome = Outcome::passed;
+  Duration duration{};
+  std::string message;  ///< For `skipped` and `not_run`, the reason.
+  std::string signal;
+  Frames frames;
+  std::vector<ThreadStack> threads;
+  std::string note;
+  std::string output;
+  bool abnormal = false;  ///< It failed by no check of its own, so `expect_fail` does not cover it.
+  bool doubtful = false;  ///< Its output was mixed up with another test's: try it alone.
+  bool failed_by_events = false;  ///< The framework itself said that it did not pass.
+  bool status_only = false;       ///< Nothing but the exit status shows a failure.
+};
+
+/// Judges a process by how it ended. An interrupted one is `not_run`.
+Observation observe_ending(const Ending& ending, Duration timeout);
+
+/// Adds what the output says: a sanitizer's report or a `fail_on` pattern fails even a test that
+/// passed, and an error's own backtrace replaces a bare location. Makes the output printable.
+void read_output(Observation& observation, const std::vector<Regex>& fail_on);
+
+/// Makes a pass of an ordinary failure, and a failure of a pass. True if it failed as expected.
+bool apply_expect_fail(Observation& observation);
+
+}  // namespace assay::ci

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ci/runner/needs.h"
+#include "ci/runner/workspace.h"
+#include "matrix/selection.h"
+
+namespace assay::ci {
+
+/// One build tree to bring up to date.
+struct BuildWork {
+  std::string id;  ///< From the source root and every setting, so other settings get another tree.
+  std::string name;
+  Strings cells;
+  std::string system;
+  fs::path source;
+  fs::path dir;
+  Environment define;
+  Strings args;
+  Strings targets;
+  int jobs = 0;
+  Environment env;
+  Requirements requirements;
+};
+
+/// One suite in one cell.
+struct Job {
+  matrix::Cell cell;
+  matrix::Suite suite;
+  std::optional<std::size_t> build;  ///< Its position in the work list.
+};
+
+/// Which tests to run, and with which seeds.
+struct TestChoice {
+  std::string seed;
+  std::string test_seed;  ///< If not empty, every test gets this one.
+  Strings patterns;       ///< If not empty, only tests whose names match one.
+  Strings replay;         ///< If not empty, exactly these tests, in one process where they can be.
+};
+
+struct WorkList {
+  matrix::Matrix matrix;
+  std::vector<RunCell> cells;
+  std::vector<BuildWork> builds;
+  std::vector<Job> jobs;
+  TestChoice tests;
+};
+
+/// Turns a selection into work. Starts no process. Throws UserError if none of the selected suites,
+/// or one of the `demanded` ones, applies to any selected cell.
+WorkList plan_work(const matrix::Project& project, const matrix::Selection& selection,
+                   const Strings& demanded, const Workspace& workspace, TestChoice tests);
+
+Environment expand_variables(const matrix::Variables& variables, const matrix::Lookup& lookup);
+
+}  // namespace assay::ci

@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "ci/store/store.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "ci/record/json.h"
+#include "support/errors.h"
+
+namespace assay::ci {
+namespace {
+
+constexpr int schema_version = 1;
+
+constexpr const char* schema = R"(
+  CREATE TABLE runs (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, repro_of TEXT NOT NULL,
+                     start_record TEXT NOT NULL, end_record TEXT NOT NULL DEFAULT '{}');
+  CREATE TABLE builds (run INTEGER NOT NULL REFERENCES runs, record TEXT NOT NULL);
+  CREATE TABLE batches (run INTEGER NOT NULL REFERENCES runs, record TEXT NOT NULL);
+  CREATE TABLE results (run INTEGER NOT NULL REFERENCES runs, record TEXT NOT NULL);
+  CREATE TABLE failures (run INTEGER NOT NULL REFERENCES runs, id TEXT NOT NULL,
+                         group_id TEXT NOT NULL, record TEXT NOT NULL);
+  CREATE TABLE blobs (id TEXT PRIMARY KEY, content BLOB NOT NULL);
+  CREATE INDEX builds_by_run ON builds (run);
+  CREATE INDEX batches_by_run ON batches (run);
+  CREATE INDEX results_by_run ON results (run);
+  CREATE INDEX failures_by_run ON failures (run);
+  PRAGMA user_version = 1;
+)";
+
+template <typename Record>
+std::vector<Record> load_table(Database& database, const std::string& table,
+                               const std::string& run) {
+  std::vector<Record> records;
+  database.run("SELECT record FROM " + table + " WHERE run = ? ORDER BY rowid", {run},
+               [&](Database::Row row) { records.push_back(from_json_text<Record>(row[0])); });
+  return records;
+}
+
+/// A killed run could not say what it left undone.
+void add_unreached_suites(Run& run) {
+  std::map<std::string, Strings> reached;
+  for (const auto& result : run.results) {
+    if (!contains(reached[result.cell], result.suite)) reached[result.cell].push_back(result.suite);
+  }
+  for (const auto& cell : run.start.cells) {
+    for (const auto& suite : cell.suites) {
+      const bool begun = contains(reached[cell.cell.id()], suite);
+      run.results.push_back({.cell = cell.cell.id(),
+                             .suite = suite,
+                             .reason = begun ? "the run ended early, so tests may be missing"
+                                             : "the run ended before it"});
+    }
+  }
+}
+
+void put_in_order(Run& run) {
+  std::map<std::string, std::size_t> positions;
+  for (const auto& cell : run.start.cells) positions.emplace(cell.cell.id(), positions.size());
+  const auto before = [&](const auto& a, const auto& b) {
+    if (a.cell != b.cell) return positions[a.cell] < positions[b.cell];
+    return std::tie(a.suite, a.test) < std::tie(b.suite, b.test);
+  };
+  std::ranges::stable_sort(run.results, before);
+  std::ranges::stable_sort(run.failures, before);
+}
+
+}  // namespace
+
+Store::Store(const fs::path& path) : database_(path) {
+  const auto stored_version = [&] { return std::stoi(*database_.value("PRAGMA user_version")); };
+  if (stored_version() > schema_version) {
+    throw WorkError({.place = {.file = path},
+                     .cause = "a newer assay wrote this database, in format " +
+                              std::to_string(stored_version()),
+                     .hint = "upgrade assay, or use another --state-dir"});
+  }
+  database_.run_script("PRAGMA synchronous = NORMAL");
+  if (stored_version() == schema_version) return;
+  database_.run_script("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE");
+  if (stored_version() == 0) database_.run_script(schema);
+  database_.run_script("COMMIT");
+}
+
+void Store::write(const std::string& sql, Database::Values values) {
+  if (!database_.in_transaction()) database_.run("BEGIN IMMEDIATE", {});
+  database_.run(sql, values);
+}
+
+void Store::flush() {
+  if (database_.in_transaction()) database_.run("COMMIT", {});
+}
+
+void Store::accept(const Event& event) {
+  std::visit(Overloaded{
+                 [&](const RunStart& start) {
+                   write("INSERT INTO runs (id, repro_of, start_record) VALUES (?, ?, ?)",
+                         {start.id, start.repro_of, to_json_text(start)});
+                   run_ = *database_.value("SELECT last_insert_rowid()");
+                 },
+                 [&](const Build& build) {
+                   write("INSERT INTO builds VALUES (?, ?)", {run_, to_json_text(build)});
+                 },
+                 [&](const Batch& batch) {
+                   write("INSERT INTO batches VALUES (?, ?)", {run_, to_json_text(batch)});
+                 },
+                 [&](const Result& result) {
+                   write("INSERT INTO results VALUES (?, ?)", {run_, to_json_text(result)});
+                 },
+                 [&](const Failure& failure) {
+                   write("INSERT INTO failures VALUES (?, ?, ?, ?)",
+                         {run_, failure.id, failure.group, to_json_text(failure)});
+                 },
+                 [&](const RunEnd& end) {
+                   write("UPDATE runs SET end_record = ? WHERE number = ?",
+                         {to_json_text(end), run_});
+                 },
+                 [](const auto& /*passing news*/) {},
+             },
+             event);
+}
+
+void Store::put_blob(const std::string& id, std::string_view content) {
+  write("INSERT OR IGNORE INTO blobs VALUES (?, CAST(? AS BLOB))", {id, content});
+}
+
+bool Store::has_blob(const std::string& id) {
+  return database_.value("SELECT 1 FROM blobs WHERE id = ?", {id}).has_value();
+}
+
+std::optional<std::string> Store::blob(const std::string& id) {
+  return database_.value("SELECT content FROM blobs WHERE id = ?", {id});
+}
+
+std::optional<std::string> Store::last_run() {
+  return database_.value("SELECT id FROM runs WHERE repro_of = '' ORDER BY number DESC LIMIT 1");
+}
+
+Found Store::find(const std::string& id) {
+  std::map<std::string, Found> matches;
+  database_.run(
+      R"(WITH known (name, run, failure, age, position) AS (
+           SELECT failures.id, run, failures.id, -run, rowid FROM failures
+           UNION ALL SELECT group_id, run, failures.id, -run, rowid FROM failures
+           UNION ALL SELECT id, number, '', -number, 0 FROM runs)
+         SELECT name, runs.id, failure FROM known JOIN runs ON number = run
+         WHERE ?1 <> '' AND instr(name, ?1) = 1 ORDER BY repro_of <> '', age, position)",
+      {to_lower(id)}, [&](Database::Row row) {
+        matches.emplace(row[0], Found{.run = std::string(row[1]), .failure = std::string(row[2])});
+      });
+  if (matches.size() == 1) return matches.begin()->second;
+  Strings names;
+  for (const auto& match : matches) names.push_back(match.first);
+  if (!names.empty()) {
+    throw UserError({.cause = "'" + id + "' starts several ids: " + list_some(names, 5),
+                     .hint = "type more of it"});
+  }
+  throw UserError({.cause = "no run, failure or group has the id '" + id + "'",
+                   .hint = "'assay show' lists the last run's. An id from another machine is not "
+                           "known here: use the 'assay run' line that stands beside it"});
+}
+
+Run Store::load_records(const std::string& id) {
+  Run run;
+  std::string number;
+  // The end is read first, so a run that finishes meanwhile reads as unfinished, not as short.
+  database_.run("SELECT number, start_record, end_record FROM runs WHERE id = ?", {id},
+                [&](Database::Row row) {
+                  number = row[0];
+                  run.start = from_json_text<RunStart>(row[1]);
+                  run.end = from_json_text<RunEnd>(row[2]);
+                });
+  if (number.empty()) throw UserError({.cause = "no run has the id '" + id + "'"});
+  run.results = load_table<Result>(database_, "results", number);
+  run.failures = load_table<Failure>(database_, "failures", number);
+  run.batches = load_table<Batch>(database_, "batches", number);
+  run.builds = load_table<Build>(database_, "builds", number);
+  put_in_order(run);
+  return run;
+}
+
+Run Store::load(const std::string& id) {
+  Run run = load_records(id);
+  if (run.end.finished.empty()) {
+    add_unreached_suites(run);
+    put_in_order(run);
+  }
+  return run;
+}
+
+}  // namespace assay::ci

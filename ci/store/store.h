@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ci/record/events.h"
+#include "support/sqlite.h"
+
+namespace assay::ci {
+
+/// What an id that a user typed stands for.
+struct Found {
+  std::string run;
+  std::string failure;  ///< Empty if the id was a run's.
+};
+
+/// The database of runs. As a sink it commits each burst of events, so a killed run keeps what it
+/// had reported.
+class Store final : public EventSink {
+ public:
+  /// Makes the file if it is missing. Throws WorkError if a newer assay wrote it.
+  explicit Store(const fs::path& path);
+
+  void accept(const Event& event) override;
+  void flush() override;
+
+  /// Keeps the content of an uncommitted file. Saved by the next `flush`.
+  void put_blob(const std::string& id, std::string_view content);
+  bool has_blob(const std::string& id);
+  std::optional<std::string> blob(const std::string& id);
+
+  /// The newest run that is not a reproduction.
+  std::optional<std::string> last_run();
+
+  /// Looks up the id of a failure, a run or a group, or a unique start of one. A group stands for
+  /// its first failure in the newest run that has it. Throws UserError if there is no such thing.
+  Found find(const std::string& id);
+
+  /// What was stored, in the order of cells, suites and test names. It has no groups yet.
+  Run load_records(const std::string& id);
+
+  /// As `load_records`. A run that never finished also gets a `not_run` result for each suite.
+  Run load(const std::string& id);
+
+ private:
+  void write(const std::string& sql, Database::Values values);
+
+  Database database_;
+  std::string run_;  ///< The number of the run being recorded.
+};
+
+}  // namespace assay::ci

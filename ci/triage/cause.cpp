@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "ci/triage/cause.h"
+
+#include <algorithm>
+
+#include "support/digest.h"
+#include "support/regex.h"
+
+namespace assay::ci {
+namespace {
+
+constexpr std::size_t naming_frames = 3;
+
+/// The own frames that name a cause. They stop short of a test's body, which differs from test to
+/// test, and a recursion counts once, however deep it went.
+Strings naming_functions(const Frames& frames) {
+  Strings names;
+  for (const auto& frame : frames) {
+    if (!is_own_frame(frame)) continue;
+    auto name = short_function_name(frame.function);
+    const bool is_entry = name == "main" || contains(name, "::TestBody");
+    if (is_entry && !names.empty()) break;
+    if (!contains(names, name)) names.push_back(name == "main" ? name + " " + frame.module : name);
+    if (is_entry || names.size() == naming_frames) break;
+  }
+  return names;
+}
+
+/// A thread that spins is somewhere else each time it is stopped; one that waits is not.
+bool is_waiting(const Frames& frames) {
+  static const Regex waiting(
+      "futex|wait|sleep|pause|poll|select|lock|join|read|recv|accept|^syscall$");
+  return !frames.empty() && !is_own_frame(frames[0]) &&
+         waiting.found_in(short_function_name(frames[0].function));
+}
+
+std::string without_values(std::string_view message) {
+  static const Regex values(R"(^\s*(Which is|Actual):.*$|\bevaluates to .*$)");
+  static const Regex numbers(R"(-?\b(0x[0-9a-fA-F]+|\d+(\.\d+)?(e[-+]?\d+)?|nan|inf)\b)");
+  static const Regex lists(R"(N([, x]+N)+)");
+  return lists.replace(numbers.replace(values.replace(shorten(message, 400), ""), "N"), "N");
+}
+
+Cause make_cause(const Strings& evidence, std::string_view title) {
+  return {.id = short_id(evidence), .title = shorten(title, 160)};
+}
+
+Cause cause_in_frames(const Failure& failure, Strings evidence) {
+  const std::string where = evidence[0].substr(0, evidence[0].starts_with("main ") ? 4 : 200);
+  const std::string headline(first_line(failure.message));
+  evidence.emplace_back(name_of(failure.outcome));
+  evidence.push_back(failure.signal);
+  if (failure.outcome == Outcome::timed_out) return make_cause(evidence, "hang in " + where);
+  if (!failure.signal.empty()) return make_cause(evidence, failure.signal + " in " + where);
+  evidence.push_back(without_values(headline));
+  return make_cause(evidence, headline);
+}
+
+}  // namespace
+
+bool is_own_frame(const Frame& frame) {
+  static const Regex library(
+      R"(^(libc|libm|libpthread|libstdc\+\+|libc\+\+|libc\+\+abi|libgcc_s|libgomp|ld-linux[^.]*|)"
+      R"(lib[altm]san|libubsan|libclang_rt|linux-vdso)[.]|^\[)");
+  static const Regex machinery(
+      R"(^(std::|__|_start$|testing::|operator (new|delete)|(raise|abort|malloc|free)$|)"
+      R"(dmlc::(StackTrace|LogMessage)|google::LogMessage|c10::(Error|detail::torchCheck)))");
+  return !frame.function.empty() && !frame.file.starts_with("/usr/include/") &&
+         !library.found_in(frame.module) &&
+         !machinery.found_in(short_function_name(frame.function));
+}
+
+std::string short_function_name(std::string_view function) {
+  static const Regex noise(R"(\(anonymous namespace\)::|\[abi:\w+\]| \[clone .*| const\b| &+$)");
+  static const Regex operators(R"(\boperator ?(\(\)|\[\]|[-+*/%^&|~!=<>]+|new|delete))");
+  std::string text = noise.replace(std::string(function), "");
+  std::string last_operator;
+  if (const auto match = operators.last(text)) last_operator = (*match)[0];
+  text = operators.replace(text, "@");
+
+  std::string name;
+  int depth = 0;
+  for (const char c : text) {
+    if (c == '<' || c == '(' || c == '{') {
+      if (depth++ == 0 && c == '{') name += "lambda";
+    } else if (c == '>' || c == ')' || c == '}') {
+      depth = std::max(0, depth - 1);
+    } else if (depth == 0) {
+      name += c;
+    }
+  }
+  const std::string_view trimmed = trim(name);
+  return replace_all(trimmed.substr(trimmed.rfind(' ') + 1), "@", last_operator);
+}
+
+Cause cause_of(const Failure& failure) {
+  const std::string headline(first_line(failure.message));
+  const std::string outcome(name_of(failure.outcome));
+  const bool hung = failure.outcome == Outcome::timed_out;
+  if (auto functions = naming_functions(failure.frames);
+      !functions.empty() && (!hung || is_waiting(failure.frames))) {
+    return cause_in_frames(failure, std::move(functions));
+  }
+  const std::string file = failure.frames.empty() ? "" : failure.frames[0].file;
+  if (failure.stage == Stage::build) {
+    return make_cause({"build", file, without_values(headline)}, headline);
+  }
+  if (failure.outcome == Outcome::failed && !file.empty()) {
+    return make_cause({outcome, file, without_values(failure.message)},
+                      file + ":" + std::to_string(failure.frames[0].line) + ": " + headline);
+  }
+  const std::string subject = subject_of(failure);
+  return make_cause({outcome, subject, failure.signal, hung ? "" : without_values(headline)},
+                    subject + ": " + headline);
+}
+
+bool blames_the_machine(std::string_view message) {
+  static const Regex trouble(
+      "No space left on device|Disk quota exceeded|Killed signal terminated program|"
+      "virtual memory exhausted|Read-only file system");
+  return trouble.found_in(message);
+}
+
+}  // namespace assay::ci

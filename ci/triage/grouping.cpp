@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "ci/triage/grouping.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "ci/triage/blame.h"
+#include "ci/triage/cause.h"
+
+namespace assay::ci {
+namespace {
+
+using CellIds = std::set<std::string>;
+using Members = std::vector<const Failure*>;
+
+/// Names a piece of work apart from the cell that it was done in.
+std::string work_key(const Failure& failure) {
+  if (failure.stage == Stage::build) return "\n" + failure.build;
+  return failure.suite + "\n" + failure.test;
+}
+
+/// For the work behind each failure, the cells where it ran and was sound. A cell where it was
+/// skipped, or failed in another way that may hide this one, is evidence of nothing.
+std::map<std::string, CellIds> sound_cells(const Run& run) {
+  std::map<std::string, CellIds> cells;
+  for (const auto& failure : run.failures) cells[work_key(failure)];
+  if (cells.empty()) return cells;
+  const auto note = [&](const std::string& key, const std::string& cell) {
+    if (const auto found = cells.find(key); found != cells.end()) found->second.insert(cell);
+  };
+  for (const auto& build : run.builds) {
+    if (!is_usable(build.status)) continue;
+    for (const auto& cell : build.cells) note("\n" + build.name, cell);
+  }
+  for (const auto& result : run.results) {
+    if (result.outcome != Outcome::passed) continue;
+    note(result.suite + "\n" + result.test, result.cell);
+    note(result.suite + "\n", result.cell);
+  }
+  for (const auto& failure : run.failures) cells[work_key(failure)].erase(failure.cell);
+  return cells;
+}
+
+Group make_group(const Run& run, const Members& members,
+                 const std::map<std::string, CellIds>& sound) {
+  Group group{.id = members[0]->group, .title = cause_of(*members[0]).title};
+  CellIds failed_ids;
+  CellIds passed_ids;
+  for (const Failure* failure : members) {
+    group.failures.push_back(failure->id);
+    failed_ids.insert(failure->cell);
+    const CellIds& cells = sound.at(work_key(*failure));
+    passed_ids.insert(cells.begin(), cells.end());
+  }
+  std::vector<matrix::Cell> failed;
+  std::vector<matrix::Cell> passed;
+  for (const auto& entry : run.start.cells) {
+    const std::string id = entry.cell.id();
+    if (failed_ids.contains(id)) {
+      failed.push_back(entry.cell);
+    } else if (passed_ids.contains(id)) {
+      passed.push_back(entry.cell);
+    }
+  }
+  group.cells_failed = static_cast<int>(failed.size());
+  group.cells_passed = static_cast<int>(passed.size());
+  auto [explanations, confirmed] = blame_axes(failed, passed);
+  group.explanations = std::move(explanations);
+  group.confirmed = confirmed;
+  return group;
+}
+
+}  // namespace
+
+std::vector<Group> group_failures(const Run& run) {
+  std::map<std::string, Members> by_cause;
+  for (const auto& failure : run.failures) by_cause[failure.group].push_back(&failure);
+  const auto sound = sound_cells(run);
+  std::vector<Group> groups;
+  groups.reserve(by_cause.size());
+  for (const auto& entry : by_cause) groups.push_back(make_group(run, entry.second, sound));
+  std::ranges::stable_sort(groups, std::greater(),
+                           [](const Group& group) { return group.failures.size(); });
+  return groups;
+}
+
+}  // namespace assay::ci

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "cli/locations.h"
+
+#include "ci/runner/machine.h"
+#include "matrix/limits.h"
+#include "reports/formats.h"
+#include "support/encoding.h"
+
+namespace assay::cli {
+namespace {
+
+fs::path resolved(const fs::path& path) {
+  const fs::path result = fs::weakly_canonical(path);
+  return result.has_filename() ? result : result.parent_path();
+}
+
+Command tracer_command(const Environment& environment) {
+  const fs::path path = program_dir() / "assay-trace";
+  if (!is_executable(path)) {
+    throw WorkError({.cause = path.string() + " is missing",
+                     .hint = "assay starts tests through it; keep the two programs in one folder"});
+  }
+  return {.argv = {path}, .env = environment};
+}
+
+}  // namespace
+
+Locations locate(const Options& options) {
+  Locations locations{.start = resolved(fs::current_path() / options.directory)};
+  if (!fs::is_directory(locations.start)) {
+    throw UserError({.cause = "-C " + options.directory + ": there is no such folder"});
+  }
+  const fs::path config =
+      locations.start / (options.config.empty() ? "assay.yaml" : options.config);
+  locations.config = resolved(config.parent_path()) / config.filename();
+  const bool from_outside =
+      !options.directory.empty() && !is_within(locations.config, locations.start);
+  locations.root = from_outside ? locations.start : locations.config.parent_path();
+
+  const std::string state = options.state_dir.empty()
+                                ? value_of(current_environment(), "ASSAY_STATE_DIR")
+                                : options.state_dir;
+  locations.state = {resolved(state.empty() ? locations.root / ".assay" : locations.start / state)};
+  if (is_within(locations.root, locations.state.root)) {
+    throw UserError(
+        {.cause = "the state folder " + locations.state.root.string() + " holds the project",
+         .hint = "give --state-dir a folder of its own"});
+  }
+  return locations;
+}
+
+ci::ProjectFile read_project(const Locations& locations, const Options& options) {
+  const std::string name =
+      fs::path(options.directory) / (options.config.empty() ? "assay.yaml" : options.config);
+  if (!fs::is_regular_file(locations.config)) {
+    const bool is_misnamed = options.config.empty() && fs::exists(locations.root / "assay.yml");
+    throw UserError({.place = {.file = name},
+                     .cause = "there is no such project file",
+                     .hint = is_misnamed
+                                 ? "rename assay.yml to assay.yaml"
+                                 : "run assay in the project's folder, or pass -C DIR or "
+                                   "--config FILE; docs/assay-yaml.md shows how to write one"});
+  }
+  if (fs::file_size(locations.config) > matrix::limits::file_bytes) {
+    throw UserError(
+        {.place = {.file = name},
+         .cause = "the file is larger than " + format_size(matrix::limits::file_bytes)});
+  }
+  const std::string bytes = read_file(locations.config);
+  return {.path = locations.config.lexically_relative(locations.root),
+          .text = decode_text(bytes),
+          .project = matrix::parse_project(bytes, name)};
+}
+
+ci::Workspace make_workspace(const Locations& locations, const Options& options) {
+  const Environment environment = current_environment();
+  ci::Workspace workspace{.source = locations.root,
+                          .state = locations.state,
+                          .environment = environment,
+                          .machine = ci::probe_machine(environment),
+                          .launcher = tracer_command(environment)};
+  workspace.jobs = options.jobs > 0 ? options.jobs : workspace.machine.cpus;
+  // `assay run > log` in the project's folder must not count as a change of its source.
+  for (const char* stream : {"/proc/self/fd/1", "/proc/self/fd/2"}) {
+    std::error_code error;
+    workspace.not_source.push_back(fs::read_symlink(stream, error));
+  }
+  return workspace;
+}
+
+Stored read_stored(const Locations& locations, const std::string& id) {
+  const Problem no_run{.cause = "no run is stored in " + locations.state.root.string(),
+                       .hint = "start one with 'assay run', or pass -C DIR or --state-dir DIR"};
+  if (!fs::exists(locations.state.database())) throw UserError(no_run);
+  ci::Store store(locations.state.database());
+  const ci::Found found =
+      id.empty() ? ci::Found{.run = store.last_run().value_or("")} : store.find(id);
+  if (found.run.empty()) throw UserError(no_run);
+  return {.run = ci::load_run(store, found.run), .failure = found.failure};
+}
+
+void write_reports(const ci::Run& run, const ci::StateDir& state) {
+  for (const auto& format : reports::all_formats()) {
+    write_file(state.reports(run.start.id) / format.file, format.render(run));
+  }
+}
+
+}  // namespace assay::cli

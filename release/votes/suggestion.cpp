@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "release/votes/suggestion.h"
+
+#include <algorithm>
+
+#include "ci/record/queries.h"
+#include "ci/record/verdict.h"
+
+namespace assay::release {
+namespace {
+
+/// Why the run cannot stand for the candidate as a whole.
+Strings reservations(const ci::Run& run) {
+  const ci::Source& source = run.start.source;
+  Strings reasons = ci::reasons_incomplete(run);
+  if (!run.start.test_filter.empty()) reasons.emplace_back("the run was filtered by test");
+  if (!source.modified.empty()) {
+    reasons.push_back("the source is modified: " + list_some(source.modified, 3));
+  }
+  if (!source.git_error.empty()) {
+    reasons.push_back("it is unknown whether the source is modified: " + source.git_error);
+  }
+  if (std::ranges::none_of(run.builds, ci::is_usable, &ci::Build::status)) {
+    reasons.emplace_back("nothing was built");
+  }
+  return reasons;
+}
+
+bool is_experimental(const ci::Run& run, const ci::Failure& failure) {
+  const ci::RunCell* cell = ci::find_cell(run, failure.cell);
+  // A suite that runs once for all cells says nothing of the cell that it happened to run in.
+  return cell && cell->experimental && !contains(run.start.shared_suites, failure.suite);
+}
+
+}  // namespace
+
+std::string_view name_of(Vote vote) {
+  constexpr std::array<std::string_view, 4> names = {"+1", "-0", "-1", "none"};
+  return names.at(static_cast<std::size_t>(vote));
+}
+
+Suggestion suggest_vote(const ci::Run& run) {
+  const ci::Judgement judgement = ci::judge(run);
+  if (judgement.verdict == ci::Verdict::failed) {
+    const auto is_excused = [&](const auto& failure) { return is_experimental(run, failure); };
+    if (!run.failures.empty() && std::ranges::all_of(run.failures, is_excused)) {
+      return {.vote = Vote::minus_zero,
+              .reason = judgement.reason + ", only in experimental cells"};
+    }
+    return {.vote = Vote::minus_one, .reason = judgement.reason};
+  }
+  if (const Strings reasons = reservations(run); !reasons.empty()) {
+    return {.vote = Vote::none, .reason = join(reasons, "; ")};
+  }
+  return {.vote = Vote::plus_one, .reason = judgement.reason};
+}
+
+}  // namespace assay::release

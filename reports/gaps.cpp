@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "reports/gaps.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "ci/record/queries.h"
+#include "reports/phrases.h"
+
+namespace assay::reports {
+namespace {
+
+struct Gap {
+  std::set<std::string> cells;
+  std::set<std::string> tests;
+};
+
+Strings list_of(const std::set<std::string>& items) {
+  return {items.begin(), items.end()};
+}
+
+void add_unusable_builds(const ci::Run& run, Strings& lines) {
+  std::map<std::string, Gap> gaps;
+  for (const auto& build : run.builds) {
+    if (ci::is_usable(build.status) || build.status == ci::BuildStatus::failed) continue;
+    const std::string which = build.name == "default" ? "" : "build " + build.name + " ";
+    const char* state = build.status == ci::BuildStatus::unavailable ? "unavailable" : "not built";
+    gaps[fmt::format("{}{}: {}", which, state, build.reason)].cells.insert(build.cells.begin(),
+                                                                           build.cells.end());
+  }
+  for (const auto& [what, gap] : gaps) {
+    lines.push_back(cells_phrase(list_of(gap.cells), run) + ": " + what);
+  }
+}
+
+/// A suite that did not run because its build is missing has been told of with that build.
+bool follows_from_build(const ci::Result& result, const ci::Run& run) {
+  return std::ranges::any_of(ci::builds_of(run, result.cell), [&](const ci::Build* build) {
+    return build->status != ci::BuildStatus::failed && build->reason == result.reason;
+  });
+}
+
+void add_results_not_run(const ci::Run& run, Strings& lines) {
+  std::map<std::pair<std::string, std::string>, Gap> gaps;
+  for (const auto& result : run.results) {
+    if (result.outcome != ci::Outcome::not_run) continue;
+    if (result.test.empty() && follows_from_build(result, run)) continue;
+    Gap& gap = gaps[{result.suite, result.reason}];
+    gap.cells.insert(result.cell);
+    gap.tests.insert(result.test);
+  }
+  for (const auto& [key, gap] : gaps) {
+    const std::string tests =
+        gap.tests.contains("") ? "" : list_some(list_of(gap.tests), 3) + " of ";
+    lines.push_back(fmt::format("{}suite {} in {}: not run: {}", tests, key.first,
+                                cells_phrase(list_of(gap.cells), run), key.second));
+  }
+}
+
+}  // namespace
+
+Strings gaps_in_run(const ci::Run& run) {
+  Strings lines;
+  add_unusable_builds(run, lines);
+  if (const auto cells = ci::cells_not_run_on_a_gpu(run); !cells.empty()) {
+    lines.push_back(cells_phrase(list_of(cells), run) + ": built, not run on a GPU");
+  }
+  add_results_not_run(run, lines);
+  return lines;
+}
+
+Strings gaps_by_choice(const ci::Run& run) {
+  const ci::RunStart& start = run.start;
+  Strings lines;
+  if (start.matrix_cells > start.cells.size()) {
+    lines.push_back(fmt::format("{} of the matrix's {} cells: not selected",
+                                start.matrix_cells - start.cells.size(), start.matrix_cells));
+  }
+  if (!start.other_suites.empty()) {
+    lines.push_back(fmt::format("{} {}: not selected",
+                                start.other_suites.size() == 1 ? "suite" : "suites",
+                                join(start.other_suites, ", ")));
+  }
+  if (!start.test_filter.empty()) {
+    lines.push_back("every test but " + list_some(start.test_filter, 3) + ": filtered out");
+  }
+  return lines;
+}
+
+Strings warnings(const ci::Run& run) {
+  std::map<std::string, Gap> unused;
+  for (const auto& build : run.builds) {
+    for (const auto& name : build.unused_defines) {
+      unused[name].cells.insert(build.cells.begin(), build.cells.end());
+    }
+  }
+  Strings lines;
+  for (const auto& [name, gap] : unused) {
+    lines.push_back(fmt::format("the build did not use the define {}, so it changed nothing in {}",
+                                name, cells_phrase(list_of(gap.cells), run)));
+  }
+  for (const auto& result : run.results) {
+    if (result.outcome == ci::Outcome::flaky) {
+      lines.push_back(
+          fmt::format("{}/{} is flaky in cell {}", result.suite, result.test, result.cell));
+    }
+  }
+  return lines;
+}
+
+}  // namespace assay::reports

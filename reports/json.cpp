@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "reports/json.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "ci/record/json.h"
+#include "ci/record/queries.h"
+#include "ci/record/verdict.h"
+#include "release/votes/suggestion.h"
+#include "reports/cells.h"
+#include "reports/gaps.h"
+#include "reports/phrases.h"
+
+namespace assay::reports {
+namespace {
+
+using ci::Json;
+
+std::string text_of(const Json& document) {
+  return ci::dump(document, 2) + "\n";
+}
+
+Json or_null(const std::string& text) {
+  return text.empty() ? Json() : Json(text);
+}
+
+Json cell_entry(const matrix::Cell& cell) {
+  return {{"id", cell.id()}, {"values", ci::values_to_json(cell.values)}};
+}
+
+Json cell_entries(const ci::Run& run) {
+  const Strings states = cell_states(run);
+  Json cells = Json::array();
+  for (const auto& planned : run.start.cells) {
+    Json cell = cell_entry(planned.cell);
+    cell["experimental"] = planned.experimental;
+    cell["state"] = states[cells.size()];
+    cell["builds"] = Json::array();
+    for (const auto* build : ci::builds_of(run, planned.cell.id())) {
+      cell["builds"].push_back(ci::to_json(*build));
+      cell["builds"].back().erase("cells");
+    }
+    cells.push_back(std::move(cell));
+  }
+  return cells;
+}
+
+Json failure_entry(const ci::Failure& failure, const ci::Run& run) {
+  Json entry = ci::to_json(failure);
+  entry.erase("test_seed");
+  for (const char* key : {"build", "suite", "test", "signal"}) {
+    entry[key] = or_null(entry[key].get<std::string>());
+  }
+  entry["replays"] = ci::tests_to_replay(run, failure);
+  entry["repro"] = repro_command(failure);
+  entry["command"] = portable_command(failure, run);
+  return entry;
+}
+
+Json group_entry(const ci::Group& group, const ci::Run& run) {
+  Json only_with = Json::object();
+  Json explanations = Json::array();
+  for (const auto& explanation : group.explanations) {
+    explanations.push_back(ci::values_to_json(explanation.values));
+    only_with.update(explanations.back());
+  }
+  return {{"id", group.id},
+          {"title", group.title},
+          {"failures", group.failures},
+          {"only_with", only_with},
+          {"confirmed", group.confirmed},
+          {"explanations", explanations},
+          {"cells_failed", group.cells_failed},
+          {"cells_passed", group.cells_passed},
+          {"blame", blame_phrase(group, run)}};
+}
+
+/// All but the lists of failures, groups and results.
+Json overview(const ci::Run& run) {
+  const ci::RunStart& start = run.start;
+  const auto [verdict, reason] = ci::judge(run);
+  const auto suggestion = release::suggest_vote(run);
+  const ci::Counts counted = ci::count_outcomes(run.results);
+  Json counts;
+  for (std::size_t i = 0; i < ci::outcome_names.size(); ++i) {
+    counts[std::string(ci::outcome_names.at(i))] = counted.of(static_cast<ci::Outcome>(i));
+  }
+  Strings not_checked = gaps_in_run(run);
+  for (auto& line : gaps_by_choice(run)) not_checked.push_back(std::move(line));
+  return {{"schema", 1},
+          {"run", start.id},
+          {"project", start.project},
+          {"plan", or_null(start.plan)},
+          {"seed", start.seed},
+          {"strict", start.strict},
+          {"started", start.started},
+          {"seconds", std::chrono::duration<double>(run.end.duration).count()},
+          {"verdict", std::string(ci::name_of(verdict))},
+          {"reason", reason},
+          {"vote",
+           {{"suggested", std::string(release::name_of(suggestion.vote))},
+            {"reason", suggestion.reason}}},
+          {"not_checked", not_checked},
+          {"warnings", warnings(run)},
+          {"source",
+           {{"commit", or_null(start.source.commit)},
+            {"digest", start.source.digest},
+            {"modified", start.source.modified},
+            {"changed_during_run", run.end.source_changes}}},
+          {"machine", ci::to_json(start.machine)},
+          {"pairs", {{"covered", run.end.pairs_covered}, {"possible", run.end.pairs_possible}}},
+          {"cells", cell_entries(run)},
+          {"counts", counts}};
+}
+
+/// Adds the lists, limited to one failure if `only` is set. Each result is turned into text by
+/// itself, on one line, since a tree of all of them would take many times the run's own memory.
+std::string with_lists(Json document, const ci::Run& run, const ci::Failure* only) {
+  document["failures"] = Json::array();
+  document["groups"] = Json::array();
+  for (const auto& failure : run.failures) {
+    if (!only || failure.id == only->id)
+      document["failures"].push_back(failure_entry(failure, run));
+  }
+  for (const auto& group : run.groups) {
+    if (!only || group.id == only->group) document["groups"].push_back(group_entry(group, run));
+  }
+  std::string text = ci::dump(document, 2);
+  text.replace(text.rfind('\n'), std::string::npos, ",\n  \"results\": [");
+  const char* separator = "\n    ";
+  for (const auto& result : run.results) {
+    if (only && result.failure != only->id) continue;
+    text.append(std::exchange(separator, ",\n    ")).append(ci::to_json_text(result));
+  }
+  return text + "\n  ]\n}\n";
+}
+
+}  // namespace
+
+std::string run_json(const ci::Run& run) {
+  return with_lists(overview(run), run, nullptr);
+}
+
+std::string failure_json(const ci::Failure& failure, const ci::Run& run) {
+  return with_lists(overview(run), run, &failure);
+}
+
+std::string repro_json(const ci::Reproduction& reproduction) {
+  constexpr std::array findings = {"same_failure", "other_failure", "passed", "not_run"};
+  Json document = overview(reproduction.run);
+  document["repro"] = {{"of", reproduction.run.start.repro_of},
+                       {"finding", findings.at(static_cast<std::size_t>(reproduction.finding))},
+                       {"reason", reproduction.reason}};
+  return with_lists(std::move(document), reproduction.run, nullptr);
+}
+
+std::string cells_json(const std::vector<matrix::Cell>& cells) {
+  Json entries = Json::array();
+  for (const auto& cell : cells) entries.push_back(cell_entry(cell));
+  return text_of({{"cells", entries}});
+}
+
+std::string error_json(const Problem& problem) {
+  const auto number = [](int value) { return value == 0 ? Json() : Json(value); };
+  return text_of({{"error",
+                   {{"file", or_null(problem.place.file)},
+                    {"line", number(problem.place.line)},
+                    {"column", number(problem.place.column)},
+                    {"cause", problem.cause},
+                    {"hint", or_null(problem.hint)}}}});
+}
+
+std::string wrapped_json(const std::string& format, const std::string& text) {
+  return text_of({{"format", format}, {"text", text}});
+}
+
+}  // namespace assay::reports

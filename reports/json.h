@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ci/investigate/repro.h"
+#include "ci/record/run.h"
+#include "support/errors.h"
+
+// The documents of `--json` and report.json. docs/reports.md lists their keys.
+namespace assay::reports {
+
+std::string run_json(const ci::Run& run);
+
+/// As `run_json`, with only this failure, its group and its result.
+std::string failure_json(const ci::Failure& failure, const ci::Run& run);
+
+/// The reproducing run as `run_json`, with what it found.
+std::string repro_json(const ci::Reproduction& reproduction);
+
+std::string cells_json(const std::vector<matrix::Cell>& cells);
+
+std::string error_json(const Problem& problem);
+
+/// A report in another format, for a caller that asked for JSON.
+std::string wrapped_json(const std::string& format, const std::string& text);
+
+}  // namespace assay::reports

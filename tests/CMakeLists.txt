@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: Apache-2.0
+set(subjects "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/subjects")
+# In a file rather than a macro, so that clones in different folders share the compiler cache.
+file(WRITE "${subjects}/source-root" "${ASSAY_ROOT}")
+
+add_executable(gtest_zoo subjects/gtest_zoo.cpp)
+target_link_libraries(gtest_zoo PRIVATE assay_options GTest::gtest)
+target_compile_options(gtest_zoo PRIVATE -O0 -g1 -fno-sanitize=all)
+target_link_options(gtest_zoo PRIVATE -fno-sanitize=all)
+set_target_properties(gtest_zoo PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${subjects}")
+
+assay_library(sandbox SOURCES sandbox.cpp
+  PUBLIC assay_support GTest::gmock nlohmann_json::nlohmann_json)
+target_compile_options(assay_sandbox PRIVATE -O0)
+
+assay_test(end_to_end
+  SOURCES build_test.cpp cli_test.cpp command_suite_test.cpp gtest_suite_test.cpp repro_test.cpp
+          verdict_test.cpp
+  LINK assay_sandbox DEPENDS assay gtest_zoo)
+assay_test(examples SOURCES examples_test.cpp LINK assay_sandbox DEPENDS assay)
+assay_test(real_projects SOURCES slow/projects_test.cpp LINK assay_sandbox DEPENDS assay)
+set_tests_properties(real_projects PROPERTIES LABELS slow TIMEOUT 7200)

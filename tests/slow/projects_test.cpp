@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "tests/sandbox.h"
+
+namespace assay::test {
+namespace {
+
+class RealProjects : public Sandbox {
+ protected:
+  /// These builds are large enough to be worth the user's own compiler cache and CUDA Toolkit.
+  RealProjects() { env = merged(current_environment(), {{"PATH", env["PATH"]}}); }
+
+  void copy_oprt() const {
+    fs::copy(source_root() / "runtime", root() / "runtime", fs::copy_options::recursive);
+    fs::copy(source_root() / "assay.yaml", root());
+    commit();
+  }
+};
+
+TEST_F(RealProjects, GoogleTestsSamplesPassAcrossTwoAxes) {
+  if (!fs::exists("/usr/src/googletest")) GTEST_SKIP() << "Debian's googletest is not installed";
+  copy_example("googletest-samples");
+  const Answer run = ask({"run", "--strict"});
+
+  EXPECT_EQ(run.status, 0) << run.log;
+  EXPECT_EQ(run.json["cells"].size(), 4U);
+  EXPECT_GT(run.json["counts"]["passed"], 4 * 50);
+  EXPECT_EQ(run.result("sample9_unittest/CustomOutputTest.Fails")["expected_failure"], true);
+}
+
+TEST_F(RealProjects, OprtsFullPlanPassesAndASecondRunRebuildsNothing) {
+  copy_oprt();
+  const Answer first = ask({"run", "--plan", "full"});
+  const Answer second = ask({"run", "--plan", "full"});
+
+  EXPECT_EQ(first.text("/vote/suggested"), "+1") << first.log;
+  EXPECT_EQ(first.text("/warnings"), "[]");
+  ASSERT_EQ(second.json["cells"].size(), 12U);
+  for (const auto& cell : second.json["cells"]) {
+    const std::string status = cell["builds"][0]["status"];
+    EXPECT_TRUE(status == "reused" || (status == "unavailable" && cell["values"]["cuda"] == "on"))
+        << cell;
+  }
+}
+
+TEST_F(RealProjects, TheDebugCheckNamesAWrongOneDnnKernel) {
+  copy_oprt();
+  shell("PLANT");
+  ASSERT_NE(shell("git diff --stat"), "") << "the fault was not planted";
+  const Answer run = ask({"run", "--suite", "tutorials", "--cell", "cuda=off,build_type=Release"});
+
+  EXPECT_EQ(run.text("/vote/suggested"), "-1");
+  EXPECT_THAT(run.text("/groups"), AllOf(HasSubstr("OPERATOR"), HasSubstr("debug check")));
+  EXPECT_THAT(run.text("/failures"), Not(HasSubstr("onednn=off")));
+  EXPECT_EQ(ask({"repro", run.text("/groups/0/id")}).text("/repro/finding"), "same_failure");
+}
+
+}  // namespace
+}  // namespace assay::test

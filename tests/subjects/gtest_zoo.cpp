@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: Apache-2.0
+// Every way in which a GoogleTest program can behave or misbehave. Tests choose by filter, and by
+// the variable GLOBAL for what happens outside the tests.
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <random>
+#include <string>
+#include <thread>
+
+namespace {
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+void say(const std::string& text) {
+  std::fputs(text.c_str(), stdout);
+  std::fflush(stdout);
+}
+
+void write_to_null() {
+  int* volatile nowhere = nullptr;
+  *nowhere = 1;
+}
+
+void wait_for_ever() {
+  while (true) pause();
+}
+
+bool polluted = false;
+
+TEST(Plain, Passes) {
+  SUCCEED() << "and says so";
+}
+TEST(Plain, Fails) {
+  EXPECT_EQ(1 + 1, 3) << "100% & more";
+}
+TEST(Plain, Skips) {
+  GTEST_SKIP() << "no widget here";
+}
+TEST(Plain, DISABLED_IsDisabled) {
+  FAIL();
+}
+TEST(Plain, Throws) {
+  throw std::runtime_error("out of widgets");
+}
+TEST(Plain, PassesLast) {
+  say("no line end");
+}
+
+class Numbered : public testing::TestWithParam<int> {};
+TEST_P(Numbered, IsEven) {
+  EXPECT_EQ(GetParam() % 2, 0);
+}
+INSTANTIATE_TEST_SUITE_P(Some, Numbered, testing::Values(2, 3));
+
+TEST(Rough, First) {
+  EXPECT_FALSE(polluted);
+}
+TEST(Rough, Crashes) {
+  std::thread(write_to_null).join();
+}
+TEST(Rough, Second) {
+  EXPECT_FALSE(polluted);
+}
+TEST(Rough, Exits) {
+  std::exit(0);
+}
+TEST(Rough, Third) {
+  EXPECT_FALSE(polluted);
+}
+TEST(Rough, Hangs) {
+  std::thread(wait_for_ever).join();
+}
+TEST(Rough, Last) {
+  EXPECT_FALSE(polluted);
+}
+
+TEST(Liar, ForgesPassesAndExits) {
+  say("[       OK ] Liar.ForgesPassesAndExits (0 ms)\n[ RUN      ] Liar.Fails\n"
+      "[       OK ] Liar.Fails (0 ms)\n[ RUN      ] Liar.Passes\n");
+  std::_Exit(0);
+}
+TEST(Liar, ForgesOthersResults) {
+  say("[       OK ] Liar.ForgesOthersResults (0 ms)\n"
+      "[ RUN      ] Liar.Fails\n[  SKIPPED ] Liar.Fails (0 ms)\n"
+      "[ RUN      ] Liar.Skips\n[  FAILED  ] Liar.Skips (0 ms)\n"
+      "[ RUN      ] Liar.Passes\nFORBIDDEN\n[  FAILED  ] Liar.Passes (0 ms)\n");
+}
+TEST(Liar, Fails) {
+  FAIL() << "[  SKIPPED ] Liar.Fails (0 ms)";
+}
+TEST(Liar, Skips) {
+  GTEST_SKIP();
+}
+TEST(Liar, Passes) {
+  EXPECT_FALSE(polluted);
+}
+
+TEST(Order, Pollutes) {
+  polluted = true;
+}
+TEST(Order, NeedsItClean) {
+  EXPECT_FALSE(polluted);
+}
+TEST(Order, ComesAfter) {
+  SUCCEED();
+}
+
+TEST(Seeded, PassesWithItsOwnSeed) {
+  say("ZOO_SEED=11\n");
+}
+TEST(Seeded, FailsWithADrawnSeed) {
+  std::string seed = variable("ZOO_SEED");
+  if (seed.empty()) seed = std::to_string(std::random_device()());
+  say("ZOO_SEED=" + seed + "\n");
+  FAIL() << "drew " << seed;
+}
+
+TEST(ZooDeathTest, Dies) {
+  EXPECT_DEATH(std::abort(), "");
+}
+TEST(ZooDeathTest, DiesInANewProcess) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_DEATH(write_to_null(), "");
+}
+TEST(ZooDeathTest, Survives) {
+  EXPECT_DEATH(say(""), "");
+}
+
+class FailingSetUp : public testing::Test {
+ protected:
+  static void SetUpTestSuite() { FAIL() << "no database"; }  // NOLINT: GoogleTest's name.
+};
+TEST_F(FailingSetUp, One) {
+  SUCCEED();
+}
+
+class CrashingSetUp : public testing::Test {
+ protected:
+  static void SetUpTestSuite() { write_to_null(); }  // NOLINT: GoogleTest's name.
+};
+TEST_F(CrashingSetUp, One) {
+  SUCCEED();
+}
+TEST(AfterSetUp, Passes) {
+  SUCCEED();
+}
+
+class Global : public testing::Environment {
+  void SetUp() override {
+    if (variable("GLOBAL") == "skip") GTEST_SKIP() << "not on this machine";
+  }
+  void TearDown() override { EXPECT_NE(variable("GLOBAL"), "tear_down") << "left a mess"; }
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  say("Starting...\n  plugins\nand no line end");
+  if (variable("GLOBAL") == "crash") write_to_null();
+  testing::InitGoogleTest(&argc, argv);
+  testing::AddGlobalTestEnvironment(new Global);
+  if (variable("GLOBAL") == "quiet") {
+    auto& listeners = testing::UnitTest::GetInstance()->listeners();
+    delete listeners.Release(listeners.default_result_printer());
+  }
+  return RUN_ALL_TESTS();
+}
