@@ -146,6 +146,9 @@ Strings subjects_of(const ci::Group& group, const ci::Run& run) {
 ci::Frames telling_frames(const ci::Frames& frames, std::size_t most) {
   ci::Frames chosen;
   std::ranges::copy_if(frames, std::back_inserter(chosen), ci::is_own_frame);
+  const auto body = std::ranges::find_if(
+      chosen, [](auto& frame) { return contains(frame.function, "TestBody"); });
+  if (body != chosen.end()) chosen.erase(body + 1, chosen.end());
   if (chosen.empty()) chosen = frames;
   if (chosen.size() > most) chosen.resize(most);
   return chosen;

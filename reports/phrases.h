@@ -36,13 +36,13 @@ std::string repro_command(const ci::Failure& failure);
 /// An `assay run` line that shows the failure on any machine that has the same source.
 std::string portable_command(const ci::Failure& failure, const ci::Run& run);
 
-/// The group's failures, in its order.
+/// The group's failures, in the order of the cells.
 std::vector<const ci::Failure*> failures_of(const ci::Group& group, const ci::Run& run);
 
 /// Names of the group's tests or other subjects, each once.
 Strings subjects_of(const ci::Group& group, const ci::Run& run);
 
-/// The first own frames of a stack, or its first frames if it has none.
+/// The first own frames of a stack, as far as the test's body, or its first frames if it has none.
 ci::Frames telling_frames(const ci::Frames& frames, std::size_t most);
 
 }  // namespace assay::reports

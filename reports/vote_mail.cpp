@@ -94,7 +94,7 @@ std::string group_text(const ci::Group& group, std::size_t number, const ci::Run
   const auto failures = failures_of(group, run);
   std::string text = "\n" + wrapped(group.title, fmt::format("{}. ", number));
   text += labelled("fails", blame_phrase(group, run));
-  text += failure_outline(*failures.front(), run);
+  text += failure_outline(*ci::find_failure(run, group.failures.front()), run);
   for (const auto* failure : failures) {
     const std::string cell = failure->cell == "default" ? "" : " in " + failure->cell;
     text +=

@@ -9,3 +9,5 @@ assay_library(support
           secrets.cpp sqlite.cpp streams.cpp text.cpp units.cpp
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE OpenSSL::Crypto SQLite::SQLite3 PkgConfig::git2 ${RE2_LIBRARY})
+
+assay_test(support SOURCES system_test.cpp text_test.cpp LINK assay_support)

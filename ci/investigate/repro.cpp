@@ -7,6 +7,7 @@
 #include "ci/record/verdict.h"
 #include "ci/runner/source/history.h"
 #include "ci/runner/variables.h"
+#include "ci/triage/cause.h"
 #include "support/digest.h"
 #include "support/encoding.h"
 
@@ -60,7 +61,7 @@ Reproduction conclude(Run run, const Failure& original) {
     return failure.stage == original.stage && failure.test == original.test;
   };
   const auto has_same_cause = [&](const Failure& failure) {
-    return is_same_work(failure) && failure.group == original.group;
+    return is_same_work(failure) && cause_of(failure).id == cause_of(original).id;
   };
   const auto did_pass = [&](const Result& result) {
     return result.outcome == Outcome::passed &&

@@ -2,3 +2,5 @@
 assay_library(record
   SOURCES json.cpp queries.cpp verdict.cpp
   PUBLIC assay_matrix assay_support nlohmann_json::nlohmann_json)
+
+assay_test(record SOURCES record_test.cpp LINK assay_record)

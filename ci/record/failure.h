@@ -62,7 +62,7 @@ struct Explanation {
 struct Group {
   std::string id;  ///< From the cause alone, so it is the same in every run.
   std::string title;
-  Strings failures;  ///< Never empty.
+  Strings failures;  ///< Never empty. The first is the one that shows the cause best.
   int cells_failed = 0;
   int cells_passed = 0;  ///< Cells where the same work ran and did not fail.
   /// Every smallest set of values that fits. Empty if the cells show no difference.

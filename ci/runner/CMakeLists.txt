@@ -10,3 +10,5 @@ assay_library(runner
           suites/gtest_report.cpp suites/observation.cpp suites/suite_kind.cpp
   PUBLIC assay_store assay_supervisor assay_triage
   PRIVATE pugixml::pugixml)
+
+assay_test(runner SOURCES batching_test.cpp suites/gtest_batch_test.cpp LINK assay_runner)

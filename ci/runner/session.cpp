@@ -184,13 +184,13 @@ Run Session::perform(const ProjectFile& file, const RunOrder& order, Workspace w
   end.pairs_possible = pairs.possible;
   recorder.accept(run.end = end);
   recorder.flush();
-  run.groups = group_failures(run);
+  group_failures(run);
   return run;
 }
 
 Run load_run(Store& store, const std::string& id) {
   Run run = store.load(id);
-  run.groups = group_failures(run);
+  group_failures(run);
   return run;
 }
 

@@ -9,21 +9,32 @@
 namespace assay::ci {
 namespace {
 
-constexpr std::size_t naming_frames = 3;
+constexpr std::size_t most_naming_frames = 3;
+
+/// Without its scopes, which light debug information does not give for an inlined function.
+std::string bare_name(const Frame& frame) {
+  const std::string name = short_function_name(frame.function);
+  const auto scope = name.rfind("::");
+  return scope == std::string::npos ? name : name.substr(scope + 2);
+}
 
 /// The own frames that name a cause. They stop short of a test's body, which differs from test to
 /// test, and a recursion counts once, however deep it went.
-Strings naming_functions(const Frames& frames) {
+Frames naming_frames(const Frames& frames) {
+  Frames chosen;
   Strings names;
   for (const auto& frame : frames) {
     if (!is_own_frame(frame)) continue;
-    auto name = short_function_name(frame.function);
-    const bool is_entry = name == "main" || contains(name, "::TestBody");
+    auto name = bare_name(frame);
+    const bool is_entry = name == "main" || name == "TestBody";
     if (is_entry && !names.empty()) break;
-    if (!contains(names, name)) names.push_back(name == "main" ? name + " " + frame.module : name);
-    if (is_entry || names.size() == naming_frames) break;
+    if (contains(names, name) || (!names.empty() && (name == "operator()" || name == "_FUN")))
+      continue;
+    chosen.push_back(frame);
+    names.push_back(std::move(name));
+    if (is_entry || names.size() == most_naming_frames) break;
   }
-  return names;
+  return chosen;
 }
 
 /// A thread that spins is somewhere else each time it is stopped; one that waits is not.
@@ -45,8 +56,11 @@ Cause make_cause(const Strings& evidence, std::string_view title) {
   return {.id = short_id(evidence), .title = shorten(title, 160)};
 }
 
-Cause cause_in_frames(const Failure& failure, Strings evidence) {
-  const std::string where = evidence[0].substr(0, evidence[0].starts_with("main ") ? 4 : 200);
+Cause cause_in_frames(const Failure& failure, const Frames& frames) {
+  const std::string where = short_function_name(frames[0].function);
+  Strings evidence = {frames[0].file.empty() ? frames[0].module + " " + where : frames[0].file};
+  for (const auto& frame : frames) evidence.push_back(bare_name(frame));
+  if (evidence[1] == "TestBody") evidence.push_back(subject_of(failure));
   const std::string headline(first_line(failure.message));
   evidence.emplace_back(name_of(failure.outcome));
   evidence.push_back(failure.signal);
@@ -97,9 +111,9 @@ Cause cause_of(const Failure& failure) {
   const std::string headline(first_line(failure.message));
   const std::string outcome(name_of(failure.outcome));
   const bool hung = failure.outcome == Outcome::timed_out;
-  if (auto functions = naming_functions(failure.frames);
-      !functions.empty() && (!hung || is_waiting(failure.frames))) {
-    return cause_in_frames(failure, std::move(functions));
+  if (const Frames frames = naming_frames(failure.frames);
+      !frames.empty() && (!hung || is_waiting(failure.frames))) {
+    return cause_in_frames(failure, frames);
   }
   const std::string file = failure.frames.empty() ? "" : failure.frames[0].file;
   if (failure.stage == Stage::build) {
@@ -112,6 +126,21 @@ Cause cause_of(const Failure& failure) {
   const std::string subject = subject_of(failure);
   return make_cause({outcome, subject, failure.signal, hung ? "" : without_values(headline)},
                     subject + ": " + headline);
+}
+
+bool is_blurred_copy(const Failure& blurred, const Failure& sharp) {
+  const auto has_line = [](const Frame& frame) { return is_own_frame(frame) && frame.line > 0; };
+  if (blurred.outcome != sharp.outcome || blurred.signal != sharp.signal ||
+      blurred.frames.empty() || std::ranges::any_of(blurred.frames, has_line) ||
+      std::ranges::none_of(sharp.frames, has_line) ||
+      without_values(first_line(blurred.message)) != without_values(first_line(sharp.message))) {
+    return false;
+  }
+  auto position = sharp.frames.begin();
+  return std::ranges::all_of(naming_frames(blurred.frames), [&](const Frame& frame) {
+    position = std::ranges::find(position, sharp.frames.end(), bare_name(frame), bare_name);
+    return position != sharp.frames.end();
+  });
 }
 
 bool blames_the_machine(std::string_view message) {

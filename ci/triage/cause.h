@@ -24,6 +24,10 @@ struct Cause {
 /// message with numbers masked; lacking that, the test itself, since nothing ties it to another.
 Cause cause_of(const Failure& failure);
 
+/// Whether `blurred`, from a build with no debug information, shows what `sharp` shows but for the
+/// calls that were inlined.
+bool is_blurred_copy(const Failure& blurred, const Failure& sharp);
+
 /// Whether a failure's message blames the machine: a full disk, a compiler killed for memory.
 bool blames_the_machine(std::string_view message);
 

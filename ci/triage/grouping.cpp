@@ -71,18 +71,45 @@ Group make_group(const Run& run, const Members& members,
   return group;
 }
 
+void join_blurred_copies(std::vector<Failure>& failures) {
+  std::map<std::string, std::vector<Failure*>> by_work;
+  for (auto& failure : failures) by_work[work_key(failure)].push_back(&failure);
+  for (const auto& [work, members] : by_work) {
+    for (Failure* blurred : members) {
+      const auto sharp = std::ranges::find_if(
+          members, [&](const Failure* other) { return is_blurred_copy(*blurred, *other); });
+      if (sharp != members.end()) blurred->group = (*sharp)->group;
+    }
+  }
+}
+
+/// Puts first the member that shows the cause best: one that has it as its own, with full names.
+void choose_example(Members& members) {
+  const auto sharpness = [](const Failure* failure) {
+    const auto top = std::ranges::find_if(failure->frames, is_own_frame);
+    if (top == failure->frames.end()) return 0;
+    return (top->line > 0 ? 2 : 0) + (contains(top->function, "(") ? 1 : 0);
+  };
+  const auto best = std::ranges::max_element(members, {}, sharpness);
+  std::rotate(members.begin(), best, best + 1);
+}
+
 }  // namespace
 
-std::vector<Group> group_failures(const Run& run) {
+void group_failures(Run& run) {
+  join_blurred_copies(run.failures);
   std::map<std::string, Members> by_cause;
   for (const auto& failure : run.failures) by_cause[failure.group].push_back(&failure);
   const auto sound = sound_cells(run);
   std::vector<Group> groups;
   groups.reserve(by_cause.size());
-  for (const auto& entry : by_cause) groups.push_back(make_group(run, entry.second, sound));
+  for (auto& [id, members] : by_cause) {
+    choose_example(members);
+    groups.push_back(make_group(run, members, sound));
+  }
   std::ranges::stable_sort(groups, std::greater(),
                            [](const Group& group) { return group.failures.size(); });
-  return groups;
+  run.groups = std::move(groups);
 }
 
 }  // namespace assay::ci

@@ -7,8 +7,9 @@
 
 namespace assay::ci {
 
-/// Groups the run's failures by their `group` id, largest group first, and blames axis values.
-/// The order of its results has no effect.
-[[nodiscard]] std::vector<Group> group_failures(const Run& run);
+/// Fills in the run's groups, largest first, and blames axis values. A failure keeps the `group` of
+/// its cause, unless the same test failed alike in a cell with better debug information: then it
+/// joins that group. The order of the results has no effect.
+void group_failures(Run& run);
 
 }  // namespace assay::ci
