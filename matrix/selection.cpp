@@ -83,7 +83,7 @@ std::vector<Cell> choose_cells(const Matrix& matrix, const Plan* plan, const Str
   const Cover cover = base.cover.value_or(matrix.cover);
   // A plan's cover is a fixed list to pick from. Otherwise the cover comes after the choice, so
   // that every cell can be reached.
-  const bool is_fixed = plan && cover != Cover::all;
+  const bool is_fixed = plan != nullptr && cover != Cover::all;
   const auto fixed =
       is_fixed ? rows_for(matrix, base.cells, cover, base.place) : std::vector<Row>();
 

@@ -168,13 +168,27 @@ TEST(ListCells, RefusesTooManyTriples) {
   EXPECT_THAT(refusal(binary_axes(150, "  cover: triples"), {}), HasSubstr("use 'cover: pairs'"));
 }
 
-TEST(ListCells, RefusesExclusionsThatAreTooEntangled) {
+/// Excludes the value 1 on two of `count` axes that are one of `distances` apart, going round.
+std::string exclusions(int count, const std::vector<int>& distances) {
   std::string lines = "  exclude:\n";
-  for (int i = 0; i < 30; ++i) {
-    lines += "  - {a" + std::to_string(i) + ": 1, a" + std::to_string(i + 30) + ": 1, a60: 1}\n";
+  for (int i = 0; i < count; ++i) {
+    for (const int distance : distances) {
+      lines += "  - {a" + std::to_string(i) + ": 1, a" + std::to_string((i + distance) % count) +
+               ": 1}\n";
+    }
   }
+  return lines;
+}
 
-  EXPECT_THAT(problem_from([&] { binary_axes(61, lines); }).cause, HasSubstr("too many axes"));
+TEST(CountCells, DoesNotDependOnHowFarApartTiedAxesAre) {
+  // Both are one ring of 61 axes.
+  EXPECT_EQ(count_cells(binary_axes(61, exclusions(61, {30})).matrix),
+            count_cells(binary_axes(61, exclusions(61, {1})).matrix));
+}
+
+TEST(CountCells, RefusesExclusionsThatAreTooEntangled) {
+  EXPECT_THAT(problem_from([] { binary_axes(160, exclusions(160, {1, 9, 61})); }).cause,
+              HasSubstr("too many axes"));
 }
 
 }  // namespace

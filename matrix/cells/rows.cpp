@@ -52,8 +52,7 @@ Space space_of(const Matrix& matrix, const Selector& wanted) {
   if (!space) {
     throw UserError({.place = matrix.place,
                      .cause = "'exclude' and 'cells' tie too many axes to each other",
-                     .hint = "list axes that are named together next to each other, or make "
-                             "settings that travel together the fields of one axis"});
+                     .hint = "make settings that travel together the fields of one axis"});
   }
   return std::move(*space);
 }

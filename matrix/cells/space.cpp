@@ -2,8 +2,9 @@
 #include "matrix/cells/space.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
+
+#include "matrix/cells/ties.h"
 
 namespace assay::matrix {
 namespace {
@@ -20,24 +21,6 @@ std::uint64_t saturating_add(std::uint64_t a, std::uint64_t b) {
 
 std::uint64_t saturating_multiply(std::uint64_t a, std::uint64_t b) {
   return b != 0 && a > UINT64_MAX / b ? UINT64_MAX : a * b;
-}
-
-/// For each axis, the first axis that is tied to it. The wanted boxes are alternatives, so together
-/// they are one tie.
-std::vector<std::size_t> group_axes(std::size_t count, const std::vector<Box>& wanted,
-                                    const std::vector<Box>& excluded) {
-  std::vector<std::size_t> groups(count);
-  std::iota(groups.begin(), groups.end(), 0);
-  const auto tie = [&](const Box& box, std::size_t to) {
-    for (const auto& term : box) {
-      const std::size_t a = groups[term.first];
-      const std::size_t b = groups[to];
-      std::ranges::replace(groups, std::max(a, b), std::min(a, b));
-    }
-  };
-  for (const Box& box : wanted) tie(box, wanted.front().begin()->first);
-  for (const Box& box : excluded) tie(box, box.begin()->first);
-  return groups;
 }
 
 bool has_empty(const std::vector<Box>& boxes) {
@@ -57,10 +40,28 @@ class Space::Builder {
     auto operator<=>(const State&) const = default;
   };
 
-  explicit Builder(Space& space) : space_(space) {}
+  Builder(Space& space, const std::vector<Box>& wanted, const std::vector<Box>& excluded)
+      : space_(space), wanted_(wanted), excluded_(excluded), rank_(space.order_.size()) {
+    for (std::size_t i = 0; i < rank_.size(); ++i) rank_[space.order_[i]] = i;
+  }
 
   bool gave_up() const { return steps_ > most_steps || known_.size() > most_nodes; }
 
+  /// The root of a group's diagram, or unset if it has no path.
+  std::size_t build_group(std::size_t group) {
+    const auto in_group = [&](const std::vector<Box>& boxes) {
+      std::vector<const Box*> found;
+      for (const Box& box : boxes) {
+        if (space_.group_of_[box.begin()->first] == group) found.push_back(&box);
+      }
+      return found;
+    };
+    return build({.axis = first_axis(group, 0),
+                  .wanted = in_group(wanted_),
+                  .excluded = in_group(excluded_)});
+  }
+
+ private:
   /// The node for `state`, or unset if no row goes through it.
   std::size_t build(const State& state) {
     if (state.axis == unset) return end_node;
@@ -79,7 +80,6 @@ class Space::Builder {
     return known_[state] = space_.nodes_.size() - 1;
   }
 
- private:
   std::optional<State> choose(const State& state, std::size_t value) {
     steps_ += 1 + state.wanted.size() + state.excluded.size();
     // Keeps the boxes that the value fits. True if it completes one.
@@ -87,12 +87,12 @@ class Space::Builder {
       for (const Box* box : boxes) {
         const auto term = box->find(state.axis);
         if (term != box->end() && !term->second[value]) continue;
-        if (box->rbegin()->first == state.axis) return true;
+        if (term != box->end() && is_last(state.axis, *box)) return true;
         kept.push_back(box);
       }
       return false;
     };
-    State after{.axis = next_axis(state.axis)};
+    State after{.axis = first_axis(space_.group_of_[state.axis], rank_[state.axis] + 1)};
     if (narrow(state.excluded, after.excluded)) return std::nullopt;
     if (narrow(state.wanted, after.wanted)) {
       after.wanted.clear();
@@ -102,15 +102,23 @@ class Space::Builder {
     return after;
   }
 
-  std::size_t next_axis(std::size_t axis) const {
-    const auto& groups = space_.group_of_;
-    for (std::size_t next = axis + 1; next < groups.size(); ++next) {
-      if (groups[next] == groups[axis]) return next;
+  bool is_last(std::size_t axis, const Box& box) const {
+    return std::ranges::all_of(box,
+                               [&](const auto& term) { return rank_[term.first] <= rank_[axis]; });
+  }
+
+  /// The group's first axis from `rank` on, or unset.
+  std::size_t first_axis(std::size_t group, std::size_t rank) const {
+    for (; rank < rank_.size(); ++rank) {
+      if (space_.group_of_[space_.order_[rank]] == group) return space_.order_[rank];
     }
     return unset;
   }
 
   Space& space_;
+  const std::vector<Box>& wanted_;
+  const std::vector<Box>& excluded_;
+  std::vector<std::size_t> rank_;  ///< For each axis, its position in the order.
   std::map<State, std::size_t> known_;
   std::size_t steps_ = 0;
 };
@@ -132,21 +140,16 @@ std::optional<Space> Space::make(const std::vector<std::size_t>& sizes,
   const auto alternatives = wanted.size() == 1 || has_empty(wanted) ? std::vector<Box>() : wanted;
 
   space.group_of_ = group_axes(sizes.size(), alternatives, ruled_out);
+  std::vector<Box> boxes = ruled_out;
+  boxes.insert(boxes.end(), alternatives.begin(), alternatives.end());
+  space.order_ = order_axes(sizes.size(), boxes);
   space.roots_.assign(sizes.size(), unset);
   space.nodes_.push_back({.count = 1});
   space.count_ = 1;
-  Builder builder(space);
+  Builder builder(space, alternatives, ruled_out);
   for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
     if (space.group_of_[axis] != axis) continue;
-    const auto in_group = [&](const std::vector<Box>& boxes) {
-      std::vector<const Box*> found;
-      for (const Box& box : boxes) {
-        if (space.group_of_[box.begin()->first] == axis) found.push_back(&box);
-      }
-      return found;
-    };
-    const std::size_t root = builder.build(
-        {.axis = axis, .wanted = in_group(alternatives), .excluded = in_group(ruled_out)});
+    const std::size_t root = builder.build_group(axis);
     space.roots_[axis] = root;
     space.count_ = root == unset ? 0 : saturating_multiply(space.count_, space.nodes_[root].count);
   }
@@ -189,25 +192,24 @@ bool Space::contains(const Row& row) const {
 
 std::vector<Row> Space::rows() const {
   std::vector<Row> rows;
-  Row row;
+  Row row(sizes_.size());
   std::vector<std::size_t> positions = roots_;
-  if (count_ > 0) list(row, positions, rows);
+  if (count_ > 0) list(0, row, positions, rows);
   return rows;
 }
 
-void Space::list(Row& row, std::vector<std::size_t>& positions, std::vector<Row>& rows) const {
-  if (row.size() == sizes_.size()) {
+void Space::list(std::size_t rank, Row& row, std::vector<std::size_t>& positions,
+                 std::vector<Row>& rows) const {
+  if (rank == order_.size()) {
     rows.push_back(row);
     return;
   }
-  std::size_t& position = positions[group_of_[row.size()]];
+  const std::size_t axis = order_[rank];
+  std::size_t& position = positions[group_of_[axis]];
   const std::size_t node = position;
-  for (std::size_t value = 0; value < nodes_[node].next.size(); ++value) {
-    position = nodes_[node].next[value];
-    if (position == unset) continue;
-    row.push_back(value);
-    list(row, positions, rows);
-    row.pop_back();
+  for (row[axis] = 0; row[axis] < sizes_[axis]; ++row[axis]) {
+    position = nodes_[node].next[row[axis]];
+    if (position != unset) list(rank + 1, row, positions, rows);
   }
   position = node;
 }

@@ -33,7 +33,7 @@ class Space {
   const std::vector<std::size_t>& sizes() const { return sizes_; }
   /// Saturates.
   std::uint64_t count() const { return count_; }
-  /// Every row, in order. Check `count` first.
+  /// Every row, in no particular order. Check `count` first.
   std::vector<Row> rows() const;
 
   /// Whether some row agrees with `row`, which may have unset axes, on all axes tied to `axis`.
@@ -53,9 +53,11 @@ class Space {
   Space() = default;
   bool has_path(std::size_t node, const Row& row, std::vector<bool>& tried,
                 std::uint64_t& work) const;
-  void list(Row& row, std::vector<std::size_t>& positions, std::vector<Row>& rows) const;
+  void list(std::size_t rank, Row& row, std::vector<std::size_t>& positions,
+            std::vector<Row>& rows) const;
 
   std::vector<std::size_t> sizes_;
+  std::vector<std::size_t> order_;     ///< The axes, as paths pass them.
   std::vector<std::size_t> group_of_;  ///< For each axis, the first axis of its group.
   std::vector<std::size_t> roots_;     ///< By a group's first axis.
   std::vector<Node> nodes_;

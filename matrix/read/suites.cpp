@@ -151,7 +151,8 @@ Suite read_suite(const Node& node, const Node& root, const std::vector<Build>& b
   read_settings(node, suite);
   if (const Node* script = node.find("shell")) check_script_takes_arguments(*script, suite);
   suite.condition = read_condition(node, scope.matrix());
-  suite.once = node.find("build") && suite.build.empty() && !depends_on_cell(suite, used);
+  suite.once =
+      node.find("build") != nullptr && suite.build.empty() && !depends_on_cell(suite, used);
   outer.note(used);
   return suite;
 }

@@ -88,9 +88,8 @@ class TreeBuilder final : public YAML::EventHandler {
       return;
     }
     // An empty value is marked at whatever follows it.
-    const Span span = open_.empty()      ? Span()
-                      : open_.back().key ? open_.back().key->span
-                                         : span_before(source_, offset);
+    const bool has_key = !open_.empty() && open_.back().key;
+    const Span span = has_key ? open_.back().key->span : span_before(source_, offset);
     count(span, 0);
     add({.source = &source_, .span = span}, anchor);
   }
