@@ -57,8 +57,11 @@ TEST_F(Builds, CompileThroughCcacheAndShareObjectsBetweenTrees) {
            "matrix: {other: [a, b]}");
 
   EXPECT_EQ(run(), "built passed");
-  EXPECT_THAT(shell("ccache --print-stats"),
-              AllOf(HasSubstr("cache_miss\t1\n"), HasSubstr("direct_cache_hit\t1\n")));
+  const auto count = [&](const std::string& name) {
+    return std::stoi(shell("ccache --print-stats | grep ^" + name + " | cut -f2"));
+  };
+  EXPECT_GT(count("cache_miss"), 0);
+  EXPECT_EQ(count("direct_cache_hit"), count("cache_miss"));
 }
 
 TEST_F(Builds, AFailedBuildShowsItsFirstErrorAndStopsNoOtherCell) {

@@ -72,8 +72,11 @@ class CMakeBuild {
  private:
   bool uses_ninja() const { return fs::exists(work_.dir / "build.ninja"); }
 
+  /// Of the commands that would build the targets from nothing.
   std::string rules_digest() const {
-    return blob_id_of_file(work_.dir / "build.ninja").value_or("");
+    Strings argv = {"ninja", "-t", "commands"};
+    argv.insert(argv.end(), work_.targets.begin(), work_.targets.end());
+    return digest_of({capture({.argv = argv, .env = environment_, .cwd = work_.dir}).out});
   }
 
   bool step(Strings argv) const {
@@ -152,11 +155,11 @@ class CMakeBuild {
   /// False if they cannot be found out. Other generators' trees last only while the source does.
   bool watch_inputs() {
     stamp_.set_note("source", session_.source_digest);
-    stamp_.set_note("rules", rules_digest());
     for (const auto& variable : environment_) {
       if (steers_builds(variable.first)) stamp_.watch_variable(variable.first, environment_);
     }
     if (!uses_ninja()) return true;
+    stamp_.set_note("rules", rules_digest());
     const auto scripts = ask_ninja({"query", "build.ninja"}, "    | ");
     const auto sources = ask_ninja({"targets", "rule"}, "");
     const auto headers = ask_ninja({"deps"}, "    ");
