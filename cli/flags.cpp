@@ -115,8 +115,9 @@ void add_commands(CLI::App& app, Options& options) {
     throw UserError(
         {.cause = "unknown command '" + unknown[0] + "'", .hint = did_you_mean(unknown[0], names)});
   }
+  const Strings extra = app.remaining(true);
   throw UserError(
-      {.cause = error.what(),
+      {.cause = extra.empty() ? error.what() : "unexpected: " + shell_join(extra),
        .hint = "see 'assay " + (used.empty() ? "" : used[0]->get_name() + " ") + "--help'"});
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/locations.h"
 
+#include "ci/record/queries.h"
 #include "ci/runner/machine.h"
 #include "matrix/limits.h"
 #include "reports/formats.h"
@@ -12,6 +13,17 @@ namespace {
 fs::path resolved(const fs::path& path) {
   const fs::path result = fs::weakly_canonical(path);
   return result.has_filename() ? result : result.parent_path();
+}
+
+/// The nearest folder with a project file, from `start` up to the top of its git repository.
+fs::path nearest_project(const fs::path& start) {
+  std::optional<fs::path> found;
+  for (fs::path dir = start; dir.has_relative_path(); dir = dir.parent_path()) {
+    std::error_code error;
+    if (!found && fs::exists(dir / "assay.yaml", error)) found = dir;
+    if (fs::exists(dir / ".git", error)) return found.value_or(start);
+  }
+  return start;
 }
 
 Command tracer_command(const Environment& environment) {
@@ -30,8 +42,9 @@ Locations locate(const Options& options) {
   if (!fs::is_directory(locations.start)) {
     throw UserError({.cause = "-C " + options.directory + ": there is no such folder"});
   }
-  const fs::path config =
-      locations.start / (options.config.empty() ? "assay.yaml" : options.config);
+  const bool searches = options.config.empty() && options.directory.empty();
+  const fs::path config = (searches ? nearest_project(locations.start) : locations.start) /
+                          (options.config.empty() ? "assay.yaml" : options.config);
   locations.config = resolved(config.parent_path()) / config.filename();
   const bool from_outside =
       !options.directory.empty() && !is_within(locations.config, locations.start);
@@ -51,7 +64,7 @@ Locations locate(const Options& options) {
 
 ci::ProjectFile read_project(const Locations& locations, const Options& options) {
   const std::string name =
-      fs::path(options.directory) / (options.config.empty() ? "assay.yaml" : options.config);
+      (options.directory / locations.config.lexically_relative(locations.start)).lexically_normal();
   if (!fs::is_regular_file(locations.config)) {
     const bool is_misnamed = options.config.empty() && fs::exists(locations.root / "assay.yml");
     throw UserError({.place = {.file = name},
@@ -93,10 +106,22 @@ Stored read_stored(const Locations& locations, const std::string& id) {
                        .hint = "start one with 'assay run', or pass -C DIR or --state-dir DIR"};
   if (!fs::exists(locations.state.database())) throw UserError(no_run);
   ci::Store store(locations.state.database());
-  const ci::Found found =
-      id.empty() ? ci::Found{.run = store.last_run().value_or("")} : store.find(id);
-  if (found.run.empty()) throw UserError(no_run);
-  return {.run = ci::load_run(store, found.run), .failure = found.failure};
+  const auto last = store.last_run();
+  if (id.empty() && !last) throw UserError(no_run);
+  if (id.empty()) return {.run = ci::load_run(store, *last)};
+  // Groups are made when a run is read, so the database knows only most of their ids.
+  const auto found = store.find(id);
+  Stored stored{.run = ci::load_run(store, found ? found->run : last.value_or(id))};
+  const ci::Failure* failure = found ? ci::find_failure(stored.run, found->failure) : nullptr;
+  if (failure) stored.failure = failure->id;
+  if (failure && failure->id.starts_with(to_lower(id))) return stored;
+  for (const auto& group : stored.run.groups) {
+    if (group.id.starts_with(to_lower(id))) stored.failure = group.failures.front();
+  }
+  if (found || !stored.failure.empty()) return stored;
+  throw UserError({.cause = "no run, failure or group has the id '" + id + "'",
+                   .hint = "'assay show' lists the last run's. An id from another machine is not "
+                           "known here: use the 'assay run' line that stands beside it"});
 }
 
 void write_reports(const ci::Run& run, const ci::StateDir& state) {

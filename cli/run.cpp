@@ -39,7 +39,6 @@ int run_command(const Options& options) {
   if (interrupts.token().stop_requested()) return exit_interrupted;
   const ci::Run run = session.perform(file, order, make_workspace(locations, options));
   write_reports(run, locations.state);
-  locations.state.mark_latest(run.start.id);
   print_either(
       options, [&] { return reports::run_json(run); },
       [&](const reports::Style& style) {

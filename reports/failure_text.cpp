@@ -42,6 +42,11 @@ std::string stacks(const ci::Failure& failure, bool in_full) {
 std::string describe(const ci::Failure& failure, const ci::Run& run, bool in_full) {
   std::string text = labelled("cell", failure.cell == "default" ? "" : failure.cell);
   text += labelled("seeds", seeds_phrase(failure.seeds));
+  Strings variables;
+  for (const auto& [name, value] : run.start.environment) {
+    if (contains(run.start.referenced, name)) variables.push_back(name + "=" + shell_quote(value));
+  }
+  text += labelled("env", join(variables, " "));
   text += labelled("error", in_full ? failure.message : first_lines(failure.message, 8));
   text += stacks(failure, in_full);
   if (!in_full && failure.frames.empty() && split_lines(trim(failure.output)).size() > 1) {

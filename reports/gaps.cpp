@@ -84,6 +84,9 @@ Strings gaps_by_choice(const ci::Run& run) {
                                 start.other_suites.size() == 1 ? "suite" : "suites",
                                 join(start.other_suites, ", ")));
   }
+  for (const auto& suite : start.idle_suites) {
+    lines.push_back("suite " + suite + ": applies to none of the selected cells");
+  }
   if (!start.test_filter.empty()) {
     lines.push_back("every test but " + list_some(start.test_filter, 3) + ": filtered out");
   }
@@ -97,7 +100,13 @@ Strings warnings(const ci::Run& run) {
       unused[name].cells.insert(build.cells.begin(), build.cells.end());
     }
   }
-  Strings lines;
+  Strings lines = run.end.warnings;
+  constexpr std::size_t most_noted = 20;
+  if (lines.size() > most_noted) {
+    const std::size_t rest = lines.size() - most_noted;
+    lines.resize(most_noted);
+    lines.push_back("and " + count_of(rest, "more warning"));
+  }
   for (const auto& [name, gap] : unused) {
     lines.push_back(fmt::format("the build did not use the define {}, so it changed nothing in {}",
                                 name, cells_phrase(list_of(gap.cells), run)));

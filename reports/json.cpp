@@ -25,6 +25,14 @@ Json or_null(const std::string& text) {
   return text.empty() ? Json() : Json(text);
 }
 
+/// A record in which the keys for things that may be absent are null rather than empty.
+template <typename Record>
+Json entry_of(const Record& record, std::initializer_list<const char*> optional_keys) {
+  Json entry = ci::to_json(record);
+  for (const char* key : optional_keys) entry[key] = or_null(entry[key].get<std::string>());
+  return entry;
+}
+
 Json cell_entry(const matrix::Cell& cell) {
   return {{"id", cell.id()}, {"values", ci::values_to_json(cell.values)}};
 }
@@ -38,7 +46,7 @@ Json cell_entries(const ci::Run& run) {
     cell["state"] = states[cells.size()];
     cell["builds"] = Json::array();
     for (const auto* build : ci::builds_of(run, planned.cell.id())) {
-      cell["builds"].push_back(ci::to_json(*build));
+      cell["builds"].push_back(entry_of(*build, {"source", "reason", "log"}));
       cell["builds"].back().erase("cells");
     }
     cells.push_back(std::move(cell));
@@ -47,11 +55,9 @@ Json cell_entries(const ci::Run& run) {
 }
 
 Json failure_entry(const ci::Failure& failure, const ci::Run& run) {
-  Json entry = ci::to_json(failure);
+  Json entry = entry_of(failure, {"build", "suite", "test", "signal", "note", "log"});
   entry.erase("test_seed");
-  for (const char* key : {"build", "suite", "test", "signal"}) {
-    entry[key] = or_null(entry[key].get<std::string>());
-  }
+  entry.erase("needs_batch");
   entry["replays"] = ci::tests_to_replay(run, failure);
   entry["repro"] = repro_command(failure);
   entry["command"] = portable_command(failure, run);
@@ -131,7 +137,8 @@ std::string with_lists(Json document, const ci::Run& run, const ci::Failure* onl
   const char* separator = "\n    ";
   for (const auto& result : run.results) {
     if (only && result.failure != only->id) continue;
-    text.append(std::exchange(separator, ",\n    ")).append(ci::to_json_text(result));
+    text.append(std::exchange(separator, ",\n    "))
+        .append(ci::dump(entry_of(result, {"test", "reason", "failure"}), -1));
   }
   return text + "\n  ]\n}\n";
 }
@@ -151,7 +158,8 @@ std::string repro_json(const ci::Reproduction& reproduction) {
   Json document = overview(reproduction.run);
   document["repro"] = {{"of", reproduction.run.start.repro_of},
                        {"finding", findings.at(static_cast<std::size_t>(reproduction.finding))},
-                       {"reason", reproduction.reason}};
+                       {"reason", or_null(reproduction.reason)},
+                       {"caveats", reproduction.caveats}};
   return with_lists(std::move(document), reproduction.run, nullptr);
 }
 

@@ -18,6 +18,7 @@ matrix::AxisValues values_that_pick(const Strings& cells, const ci::Run& run) {
   if (!first) return {};
   const std::set<std::string> wanted(cells.begin(), cells.end());
   std::vector<matrix::Cell> left;
+  left.reserve(run.start.cells.size());
   for (const auto& entry : run.start.cells) left.push_back(entry.cell);
   matrix::AxisValues picked;
   for (const auto& value : first->cell.values) {
@@ -36,12 +37,13 @@ matrix::AxisValues values_that_pick(const Strings& cells, const ci::Run& run) {
 
 }  // namespace
 
-std::string source_phrase(const ci::RunStart& start) {
+std::string source_phrase(const ci::RunStart& start, bool whole_commit) {
   const ci::Source& source = start.source;
   if (!source.git_error.empty()) return start.project + " (git could not be read)";
   if (!source.in_git) return start.project + " (not in git)";
   if (source.commit.empty()) return start.project + " (no commit yet)";
-  const std::string phrase = start.project + " at " + source.commit.substr(0, 10);
+  std::string phrase =
+      start.project + " at " + source.commit.substr(0, whole_commit ? std::string::npos : 10);
   if (source.modified.empty()) return phrase;
   return phrase + " with " + count_of(source.modified.size(), "uncommitted change");
 }
@@ -59,8 +61,10 @@ std::string blame_phrase(const ci::Group& group, const ci::Run& run) {
   if (group.explanations.empty()) {
     const auto failed = static_cast<std::size_t>(group.cells_failed);
     if (group.cells_passed == 0) return "in " + count_of(failed, "cell") + ", and passes in none";
-    return fmt::format("in {} of {} cells, which no axis value sets apart", failed,
-                       group.cells_failed + group.cells_passed);
+    return fmt::format("in {} of {} cells, {}", failed, group.cells_failed + group.cells_passed,
+                       group.passes_only_with.empty()
+                           ? "which no one axis value sets apart"
+                           : "and passes only with " + matrix::to_string(group.passes_only_with));
   }
   Strings choices;
   for (const auto& explanation : group.explanations) {
@@ -96,9 +100,10 @@ std::string frame_phrase(const ci::Frame& frame, bool full_name) {
 }
 
 std::string batch_phrase(const ci::Failure& failure, const ci::Run& run) {
-  if (!failure.passes_alone) return {};
+  if (!failure.needs_batch) return {};
   const std::size_t before = ci::tests_to_replay(run, failure).size() - 1;
-  return "passes alone with the same seed; it failed " +
+  return std::string(failure.passes_alone ? "passes alone" : "fails in another way alone") +
+         " with the same seed; it failed " +
          (before == 0 ? "in a batch"
                       : "after " + count_of(before, "other test") + " in one process") +
          ", which repro replays";

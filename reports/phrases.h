@@ -9,7 +9,7 @@
 namespace assay::reports {
 
 /// "oprt at 4be07d1 with 2 uncommitted changes".
-std::string source_phrase(const ci::RunStart& start);
+std::string source_phrase(const ci::RunStart& start, bool whole_commit = false);
 
 /// "Debian GNU/Linux 12, Linux 6.1 x86_64, 8 CPUs (...), 32 GiB, no GPU".
 std::string machine_phrase(const ci::Machine& machine);
@@ -27,7 +27,7 @@ std::string seeds_phrase(const ci::Seeds& seeds);
 /// "function  file:line", or the module where there is no file.
 std::string frame_phrase(const ci::Frame& frame, bool full_name);
 
-/// Says that the test passes alone, if it does. Else empty.
+/// Says that the test needs its batch to fail like this, if it does. Else empty.
 std::string batch_phrase(const ci::Failure& failure, const ci::Run& run);
 
 /// "assay repro 3f9a1c2e".

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "support/encoding.h"
+#include "support/secrets.h"
 #include "support/text.h"
 
 namespace assay::reports {
@@ -20,7 +21,8 @@ std::string problem_text(const Problem& problem, const Style& style) {
                                  printable(problem.cause));
   const auto column = static_cast<std::size_t>(place.column);
   if (!trim(place.text).empty() && column > 0 && column <= longest_line) {
-    const std::string line = shorten(replace_all(printable(place.text), "\t", " "), longest_line);
+    const std::string line =
+        shorten(replace_all(Masker().mask(printable(place.text)), "\t", " "), longest_line);
     const auto length =
         std::min(static_cast<std::size_t>(std::max(place.length, 1)), longest_line + 1 - column);
     text +=

@@ -48,13 +48,15 @@ std::string group_blocks(const ci::Run& run, const Style& style) {
 std::string verdict_lines(const ci::Run& run, const Style& style) {
   const auto [verdict, reason] = ci::judge(run);
   const std::string counts = totals_phrase(run);
-  if (verdict == ci::Verdict::passed) return style.status("Passed", counts, Tone::good);
+  if (verdict == ci::Verdict::passed) {
+    return style.status("Passed", run.results.empty() ? reason : counts, Tone::good);
+  }
   if (verdict == ci::Verdict::incomplete) {
-    return style.status("Incomplete", reason + "; " + counts, Tone::warning);
+    return style.status("Incomplete", reason + " (" + counts + ")", Tone::warning);
   }
   const bool only_tests = std::ranges::all_of(
       run.failures, [](const ci::Failure& failure) { return failure.stage == ci::Stage::test; });
-  return style.status("Failed", only_tests ? counts : reason + "; " + counts, Tone::bad);
+  return style.status("Failed", only_tests ? counts : reason + " (" + counts + ")", Tone::bad);
 }
 
 }  // namespace
@@ -66,10 +68,12 @@ std::string summary(const ci::Run& run, const Style& style) {
     text += style.status("Not checked", line, Tone::warning);
   for (const auto& line : gaps_by_choice(run))
     text += style.status("Not checked", line, Tone::plain);
-  if (!run.end.source_changes.empty() && ci::judge(run).verdict == ci::Verdict::failed) {
-    text += style.status(
-        "Warning", "the source changed during the run: " + list_some(run.end.source_changes, 3),
-        Tone::warning);
+  if (!run.end.source_changes.empty()) {
+    text += style.status("Warning",
+                         list_some(run.end.source_changes, 3) +
+                             " changed during the run; keep logs and "
+                             "tests' files out of the project, or have git ignore them",
+                         Tone::warning);
   }
   const auto [vote, reason] = release::suggest_vote(run);
   text += style.status("Vote", fmt::format("{} ({})", release::name_of(vote), reason), Tone::plain);
@@ -134,6 +138,10 @@ std::string repro_summary(const ci::Reproduction& reproduction, const ci::Failur
     text += "\n" + style.paint(ci::subject_of(failure), Tone::bad) + "\n" +
             failure_outline(failure, run);
     text += labelled("more", "assay show " + failure.id + style.location_flags) + "\n";
+  }
+  if (reproduction.finding != ci::Reproduction::Finding::same_failure) {
+    for (const auto& caveat : reproduction.caveats)
+      text += style.status("Warning", caveat, Tone::warning);
   }
   const std::string subject = ci::subject_of(original);
   switch (reproduction.finding) {

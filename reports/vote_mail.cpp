@@ -60,6 +60,10 @@ Strings not_checked(const ci::Run& run) {
   Strings items = {"release artifacts: signatures, checksums, archive and licences" +
                    (start.release_policy.empty() ? "" : " (policy " + start.release_policy + ")")};
   if (!start.source.in_git) items.emplace_back("that the source equals any commit or tag");
+  for (const auto& folder : start.source.outside) {
+    items.push_back("that " + folder.first +
+                    ", built from outside the project, equals any commit or tag");
+  }
   append(items, gaps_in_run(run));
   append(items, gaps_by_choice(run));
   const Strings skipped =
@@ -71,9 +75,8 @@ Strings not_checked(const ci::Run& run) {
 Strings checked(const ci::Run& run) {
   const ci::RunStart& start = run.start;
   const ci::Source& source = start.source;
-  Strings items = {source_phrase(start), source.commit.empty()
-                                             ? "source digest " + source.digest.substr(0, 40)
-                                             : "commit " + source.commit};
+  Strings items = {source_phrase(start, true)};
+  if (source.commit.empty()) items.push_back("source digest " + source.digest.substr(0, 40));
   items.push_back("on " + machine_phrase(start.machine));
   if (const Strings tools = toolchain_of(run); !tools.empty())
     items.push_back("with " + join(tools, "; "));

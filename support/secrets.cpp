@@ -12,24 +12,32 @@ bool Masker::is_declared(std::string_view name) const {
                              [&](const auto& pattern) { return glob_match(pattern, name); });
 }
 
-bool Masker::is_secret_name(std::string_view name) const {
-  static const Regex secret(
-      "(?i)(TOKEN|SECRETS?|PASSWORD|PASSWD|PASSPHRASE|APIKEY|CREDENTIALS?)(_|$)|"
-      "(^|_)(KEY|PASS|PSW|AUTH|COOKIE|PAT)(_|$)|_PWD$");
+bool Masker::is_secret(std::string_view name, std::string_view value) const {
+  static const Regex certain(
+      "(?i)(TOKEN|SECRETS?|PASSWORD|PASSWD|PASSPHRASE|(API|ACCESS|PRIVATE)_?KEY|CREDENTIALS?)(_|$)|"
+      "_(PASS|PSW|PWD)$");
+  static const Regex possible("(?i)(^|_)(KEY|AUTH|COOKIE|PAT)(_|$)");
+  static const Regex random_looking(R"(\A(?s:.{16,}|.*\d.*\pL.*|.*\pL.*\d.*)\z)");
   static const Regex location("(?i)_(FILE|PATH|DIR|SOCK)$");
-  return is_declared(name) || (secret.found_in(name) && !location.found_in(name));
+  if (is_declared(name)) return true;
+  return !location.found_in(name) &&
+         (certain.found_in(name) ||
+          (possible.found_in(name) && value.size() >= 8 && random_looking.found_in(value)));
 }
 
 void Masker::learn(const Environment& environment) {
   for (const auto& [name, value] : environment) {
-    if (!is_secret_name(name)) continue;
-    // Masking a guessed secret as short as "1" or "true" would only ruin the output.
-    const std::size_t shortest = is_declared(name) ? 1 : 6;
+    if (!is_secret(name, value)) continue;
     const auto lines = split_lines(value);
+    // Masking a guessed secret as short as "1" or "true" would only ruin the output.
+    const std::size_t shortest = is_declared(name) && lines.size() == 1 ? 1 : 6;
     for (const auto line : lines) {
-      const auto part = trim(line);
-      if (part.size() >= (lines.size() > 1 ? 6 : shortest) && !contains(values_, part)) {
-        values_.emplace_back(part);
+      const std::string part(trim(line));
+      if (part.size() < shortest) continue;
+      // Also as it reads inside a C or JSON string, and inside a shell's single quotes.
+      for (const auto& form : {part, replace_all(replace_all(part, "\\", "\\\\"), "\"", "\\\""),
+                               replace_all(part, "'", "'\\''")}) {
+        if (!contains(values_, form)) values_.push_back(form);
       }
     }
   }
@@ -38,14 +46,17 @@ void Masker::learn(const Environment& environment) {
 
 std::string Masker::mask(std::string_view text) const {
   static const Regex shapes(
-      R"((://[^/\s:@]*:)[^/\s@]+(@)|((?i:authorization: *(?:bearer|basic|token)) +)[\w.~+/=-]{8,}|)"
+      R"((://[^/\s:@]*:)[^/\s]+(@)|((?i:authorization: *(?:bearer|basic|token)) +)[\w.~+/=-]{8,}|)"
       R"(\b(?:gh[pousr]_\w{36,}|github_pat_\w{40,}|glpat-[\w-]{20,}|AKIA[0-9A-Z]{16}|)"
       R"(xox[abps]-[\w-]{20,})|-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\w+/=]{40,})");
+  static const Regex assignment(
+      R"(((?:TOKEN|SECRET|PASSWORD|(?:API|ACCESS|PRIVATE|SECRET)_KEY)(?:=|: )["']?))"
+      R"([^\s"'$*<{(%][^\s"'()]{7,})");
   std::string masked(text);
   for (const auto& value : values_) {
     if (contains(masked, value)) masked = replace_all(masked, value, "***");
   }
-  return shapes.replace(std::move(masked), R"(\1\3***\2)");
+  return shapes.replace(assignment.replace(std::move(masked), R"(\1***)"), R"(\1\3***\2)");
 }
 
 }  // namespace assay

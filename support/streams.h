@@ -5,25 +5,37 @@
 #include <string>
 #include <string_view>
 
+#include "support/regex.h"
+
 namespace assay {
 
-/// Keeps the beginning and the end of a stream of any length.
+/// Keeps the beginning and the end of a stream of any length, and a few excerpts from between.
 class BoundedText {
  public:
-  /// Keeps about `limit` bytes of each.
-  explicit BoundedText(std::size_t limit = std::size_t{32} * 1024) : limit_(limit) {}
+  static constexpr std::size_t usual_limit = std::size_t{32} * 1024;
+
+  /// Keeps about `limit` bytes of each end. An excerpt starts at a line that matches `notable`,
+  /// which must outlive it.
+  explicit BoundedText(const Regex* notable = nullptr, std::size_t limit = usual_limit)
+      : notable_(notable), limit_(limit) {}
 
   void append(std::string_view bytes);
 
-  /// What was kept, with a line that says how much was not. A line that a cut fell into is left
-  /// out whole, so that no half of a secret escapes masking.
+  /// What was kept, with lines that say how much was not. Cuts fall between lines, or failing
+  /// that between words, so that no half of a secret escapes masking.
   std::string text() const;
 
  private:
+  void shed();
+  void keep(std::size_t bytes);
+  void drop(std::size_t bytes);
+
+  const Regex* notable_;
   std::size_t limit_;
-  std::string head_;
+  std::string kept_;
   std::string tail_;
-  std::size_t total_ = 0;
+  std::size_t dropped_ = 0;  ///< Between the two.
+  int excerpts_ = 0;
 };
 
 /// Turns chunks of a stream into lines, each with its line end. A line longer than 1 MiB comes in

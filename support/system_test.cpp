@@ -31,7 +31,7 @@ TEST(Process, InheritsNoDescriptorsAndNoInput) {
 }
 
 TEST(ShellQuote, KeepsAnyTextOneWord) {
-  for (const std::string word : {"", "a b", "it's", "$(x) `y` \\ \"z\"", "*\n~"}) {
+  for (const std::string word : {"", "a b", "it's", R"($(x) `y` \ "z")", "*\n~"}) {
     EXPECT_EQ(shell("printf '[%s]' " + shell_quote(word)).out, "[" + word + "]");
   }
 }

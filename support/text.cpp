@@ -49,7 +49,7 @@ bool contains(std::string_view text, std::string_view part) {
 }
 
 bool contains(const Strings& list, std::string_view item) {
-  return std::find(list.begin(), list.end(), item) != list.end();
+  return std::ranges::find(list, item) != list.end();
 }
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {

@@ -97,28 +97,49 @@ RC_GTEST_PROP(LineSplitter, GivesTheSameLinesHoweverTheStreamIsCut, ()) {
 }
 
 TEST(BoundedText, KeepsWholeLinesOfBothEndsAndCountsTheRest) {
-  BoundedText text(8);
-  text.append("one\nsecret value\nmiddle\nsecret value\ntwo\n");
-  EXPECT_EQ(text.text(), "one\n[33 bytes left out]\ntwo\n");
+  BoundedText text(nullptr, 8);
+  text.append("one\nsecret\nsecret\nsecret\nlast\nline\n");
+  EXPECT_EQ(text.text(), "one\n[21 bytes left out]\nlast\nline\n");
+}
+
+RC_GTEST_PROP(BoundedText, KeepsANotableLineWhereverItFalls, ()) {
+  const Regex notable("ALARM");
+  BoundedText text(&notable, 40);
+  const auto add_noise = [&] {
+    for (int lines = *rc::gen::inRange(0, 99); lines > 0; --lines) text.append("all is well\n");
+  };
+  add_noise();
+  text.append("an ALARM rang\n");
+  add_noise();
+  RC_ASSERT(contains(text.text(), "an ALARM rang\n"));
+  RC_ASSERT(text.text().size() < 220U);
 }
 
 TEST(Masker, KnowsSecretsByTheirNames) {
   const Masker masker({"HOUSE_*"});
   for (const char* name :
        {"GITHUB_TOKEN", "AWS_SECRET_ACCESS_KEY", "PGPASSWORD", "api_key", "NEXUS_PSW", "HOUSE_X"}) {
-    EXPECT_TRUE(masker.is_secret_name(name)) << name;
+    EXPECT_TRUE(masker.is_secret(name, "release")) << name;
   }
-  for (const char* name :
-       {"PATH", "PWD", "KEYBOARD", "TOKENIZERS_PARALLELISM", "SSH_AUTH_SOCK", "TOKEN_FILE"}) {
-    EXPECT_FALSE(masker.is_secret_name(name)) << name;
+  for (const char* name : {"PATH", "PWD", "KEYBOARD", "CACHE_KEY", "TOKENIZERS_PARALLELISM",
+                           "SSH_AUTH_SOCK", "TOKEN_FILE"}) {
+    EXPECT_FALSE(masker.is_secret(name, "release")) << name;
   }
+}
+
+TEST(Masker, MasksQuotedFormsAndAssignments) {
+  Masker masker;
+  masker.learn({{"PASSWORD", R"(it's"a\b)"}});
+  EXPECT_EQ(masker.mask(R"(it's\"a\\b it'\''s"a\b)"), "*** ***");
+  EXPECT_EQ(masker.mask("-DAPI_TOKEN=abcdefgh A_SECRET: 'abcdefgh' TOKEN=$FROM_ELSEWHERE"),
+            "-DAPI_TOKEN=*** A_SECRET: '***' TOKEN=$FROM_ELSEWHERE");
 }
 
 TEST(Masker, MasksValuesEachLineOfThemAndWellKnownShapes) {
   Masker masker;
   masker.learn({{"A_TOKEN", "abcdef"},
                 {"B_TOKEN", "abcdef-longer"},
-                {"KEY", "line one\r\nline two"},
+                {"SIGNING_KEY", "line one\r\nline two"},
                 {"USE_AUTH", "1"}});
   EXPECT_EQ(masker.mask("1 abcdef-longer, abcdef; line two"), "1 ***, ***; ***");
   EXPECT_EQ(masker.mask("https://me:pw@host:80/a@b http://host:80/"),

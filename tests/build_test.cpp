@@ -96,6 +96,59 @@ TEST_F(Builds, ANewDefaultOfAnOptionTakesEffect) {
   EXPECT_EQ(run(), "built failed");
 }
 
+TEST_F(Builds, ADefaultThatCMakeReadsFromAnotherFileTakesEffect) {
+  lists(
+      "file(STRINGS value.txt read)\nset(VALUE ${read} CACHE STRING value)\n"
+      "add_compile_definitions(ANSWER=${VALUE})\n");
+  write("value.txt", "0");
+  ASSERT_EQ(run(), "built passed");
+  write("value.txt", "1");
+  EXPECT_EQ(run(), "built failed");
+}
+
+TEST_F(Builds, ADependencyThatHasAppearedSinceIsFound) {
+  lists(
+      "find_path(EXTRA extra.h PATHS ${CMAKE_SOURCE_DIR}/..)\n"
+      "if(EXTRA)\n  add_compile_definitions(ANSWER=1)\nendif()\n");
+  ASSERT_EQ(run(), "built passed");
+  ASSERT_EQ(run(), "reused passed");
+  write("../extra.h", "");
+  EXPECT_EQ(run(), "built failed");
+}
+
+TEST_F(Builds, ACopiedTestFollowsItsOriginal) {
+  lists("file(GLOB scripts test_*.sh)\nfile(COPY ${scripts} DESTINATION .)\n");
+  write_script("test_copy.sh", "exit 0");
+  ASSERT_EQ(run(), "built passed");
+  shell("cp -p test_copy.sh ../old; sed -i s/0/1/ test_copy.sh; touch -r ../old test_copy.sh");
+  EXPECT_EQ(run(), "built failed");
+  shell("rm test_copy.sh");
+  EXPECT_EQ(run(), "built passed");
+}
+
+TEST_F(Builds, AnEditOfTheProjectFileAloneRebuildsNothing) {
+  ASSERT_EQ(run(), "built passed");
+  settings("", "name: renamed");
+  EXPECT_EQ(run(), "reused passed");
+}
+
+TEST_F(Builds, SourceOutsideTheProjectIsNamedJudgedByItsOwnGitAndFoundByRepro) {
+  write("answer.h", "#define ANSWER 1\n");
+  commit();
+  shell("mkdir ../lib; mv .git * ../lib");
+  settings("source: ../lib");
+  commit();
+  const std::string id = ask({"run"}).text("/failures/0/id");
+  write("unrelated", "");
+  commit();
+  EXPECT_EQ(ask({"repro", id}).text("/repro/finding"), "same_failure");
+
+  write("../lib/answer.h", "#define ANSWER 0\n");
+  EXPECT_EQ(ask({"run"}).text("/vote/reason"), "the source is modified: ../lib/answer.h");
+  EXPECT_THAT(unwrapped(report("vote.txt")), HasSubstr("lib, built from outside the project"));
+  EXPECT_EQ(ask({"repro", id}).status, 3);
+}
+
 TEST_F(Builds, ChangedContentRebuildsWhateverItsTimeStamp) {
   ASSERT_EQ(run(), "built passed");
   shell("cp -p answer.h ../old; sed -i s/0/1/ answer.h; touch -r ../old answer.h");
@@ -184,6 +237,7 @@ TEST_F(Builds, ADefineThatTheBuildDidNotUseIsReportedOnEveryRun) {
 TEST_F(Builds, ABuildWithNoSuiteIsACompileCheck) {
   project("build: {system: cmake}");
   EXPECT_EQ(run(), "built passed");
+  EXPECT_EQ(ask({"run", "--test", "nothing"}).status, 2);
   write("main.c", "nonsense");
   EXPECT_EQ(run(), "failed failed");
 }

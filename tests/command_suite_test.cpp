@@ -122,6 +122,14 @@ TEST_F(CommandSuite, AFloodOfOutputIsCutAndWhatFollowsItIsKept) {
                             testing::EndsWith("last\n")));
 }
 
+TEST_F(CommandSuite, AnArtifactOrTestThatIsALoopOfLinksLosesNoResult) {
+  write_script("t/real", R"(ln -s loop "$1/loop"; exit 1)");
+  shell("ln -s loop t/loop");
+  project(
+      R"(suites: {all: {kind: command, each: t/*, run: "${{ test.path }} ${{ test.tmp }}", artifacts: ["*"]}})");
+  EXPECT_THAT(ask({"run"}).outcomes(), ElementsAre(Pair("loop", "failed"), Pair("real", "failed")));
+}
+
 class Lifetime : public Sandbox {
  protected:
   /// Starts a run whose first test passes, and whose second waits and has a daemon.
@@ -147,7 +155,9 @@ TEST_F(Lifetime, NoProcessOutlivesTheRun) {
 until test -s "$OUTSIDE/pid"; do sleep 0.01; done)");
   project("suites: {all: {kind: command, run: ./daemon}}");
 
-  EXPECT_EQ(ask({"run"}).status, 0);
+  const Answer run = ask({"run"});
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.text("/warnings/0"), HasSubstr("left processes running"));
   EXPECT_FALSE(is_alive(pid_file()));
 }
 
@@ -167,10 +177,13 @@ TEST_F(Lifetime, AnInterruptedRunIsIncompleteAndStillWritesItsReports) {
 }
 
 TEST_F(Lifetime, AKilledRunKeepsWhatItHadReportedAndIsNeverPassed) {
+  project("suites: {earlier: {kind: command, run: 'true'}, twice: {kind: command, run: 'true'}}");
+  ASSERT_EQ(ask({"run"}).status, 0);
   const pid_t child = start_stuck_run();
   kill(child, SIGKILL);
   wait_for(child);
 
+  EXPECT_FALSE(fs::exists(root() / ".assay/reports/latest/junit.xml"));
   EXPECT_TRUE(eventually([&] { return !is_alive(pid_file()); }));
   const Answer shown = ask({"show"});
   EXPECT_EQ(shown.text("/verdict"), "incomplete");

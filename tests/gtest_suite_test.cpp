@@ -128,6 +128,52 @@ TEST_P(EitherIsolation, ExpectFailAcceptsAFailureButNoCrashExitTimeOutOrPass) {
               HasSubstr("Expected failures, counted as passed:\n  * zoo/Plain.Fails\n"));
 }
 
+TEST_P(EitherIsolation, AFailedTearDownFailsTheRunEvenIfMainReturnsZero) {
+  env.insert({{"GLOBAL", "tear_down"}, {"STATUS", "0"}});
+  EXPECT_THAT(run_isolated("Plain.Passes*").text("/failures/0/message"), HasSubstr("left a mess"));
+}
+
+TEST_P(EitherIsolation, AnExpectedFailureExplainsNoExitStatusButOne) {
+  const auto status = [&] {
+    return run_isolated("Plain.Passes:Plain.Fails", "expect_fail: [Plain.Fails]").status;
+  };
+  EXPECT_EQ(status(), 0);
+  env["STATUS"] = "99";
+  EXPECT_EQ(status(), 1);
+}
+
+TEST_P(EitherIsolation, APatternIsFoundInTheMiddleOfLongOutput) {
+  EXPECT_EQ(run_isolated("Plain.Passes:Loud.*", "fail_on: [FORBIDDEN]").outcomes(),
+            (Outcomes{{"Plain.Passes", "passed"}, {"Loud.ComplainsInTheMiddle", "failed"}}));
+}
+
+TEST_F(GtestSuite, ForgedMarkersDoNotSwapWhatATestDidInItsBatchForWhatItDoesAlone) {
+  EXPECT_EQ(run_zoo("Accomplice.*", "fail_on: [FORBIDDEN]").outcomes(),
+            (Outcomes{{"Accomplice.Vouches", "passed"},
+                      {"Accomplice.Fails", "failed"},
+                      {"Accomplice.Complains", "failed"},
+                      {"Accomplice.Passes", "passed"}}));
+  env["GLOBAL"] = "quiet";
+  EXPECT_EQ(run_zoo("Accomplice.*").outcomes().at("Accomplice.Fails"), "failed");
+}
+
+TEST_F(GtestSuite, ATestThatClosesTheEventSocketStillPasses) {
+  EXPECT_EQ(run_zoo("Tidy.*").text("/counts/passed"), "2");
+}
+
+TEST_F(GtestSuite, ReproReplaysTheBatchOfATestThatFailsDifferentlyAlone) {
+  const Answer run = run_zoo("Order.Pollutes:Order.Crashes*");
+
+  EXPECT_EQ(run.text("/failures/0/outcome"), "crashed");
+  EXPECT_EQ(ask({"repro", run.text("/failures/0/id")}).text("/repro/finding"), "same_failure");
+}
+
+TEST_F(GtestSuite, AnExpectationThatMatchesNoTestIsReported) {
+  EXPECT_EQ(
+      run_zoo("Plain.Passes:Plain.Fails", "expect_fail: [Plain.Fails, Typo]").text("/warnings"),
+      R"(["expect_fail 'Typo' matches no test of suite zoo"])");
+}
+
 TEST_F(GtestSuite, ASuiteWhoseSetUpFailsOrCrashesIsNotRunAndTheRestGoOn) {
   const Answer run = run_zoo("*SetUp.*");
 
@@ -140,7 +186,7 @@ TEST_F(GtestSuite, ASuiteWhoseSetUpFailsOrCrashesIsNotRunAndTheRestGoOn) {
 }
 
 TEST_F(GtestSuite, ATestThatPassesAloneStaysFailedAndReproReplaysItsBatch) {
-  const Answer run = run_zoo("Order.*");
+  const Answer run = run_zoo("Order.*-*.Crashes*");
 
   const Json failure = run.failure("Order.NeedsItClean");
   EXPECT_EQ(failure["passes_alone"], true);
@@ -160,7 +206,7 @@ TEST_F(GtestSuite, TheAttemptAloneAndReproGetTheFailingTestsOwnSeed) {
   ASSERT_EQ(attempts.size(), 2U);
   EXPECT_EQ(failure["message"], "drew " + failure["seeds"]["ZOO_SEED"].get<std::string>());
   EXPECT_EQ(attempts[1]["seeds"], failure["seeds"]);
-  EXPECT_EQ(ask({"repro", failure["id"]}).text("/failures/0/message"), failure["message"]);
+  EXPECT_EQ(ask({"repro", failure["id"]}).json["failures"][0]["message"], failure["message"]);
 }
 
 TEST_F(GtestSuite, InheritedVariablesChooseNeitherTestsNorSeeds) {
@@ -205,7 +251,7 @@ TEST_F(GtestSuite, AProgramWithNoTestsLeavesTheRunIncompleteBesideOnesThatPass) 
 
 TEST_F(GtestSuite, ATestThatWasListedButNeverStartedHasNotPassed) {
   write_script("stale", R"sh(case "$1" in
-  --gtest_list_tests) exec "$ZOO" "$@" --gtest_filter='Order.*';;
+  --gtest_list_tests) exec "$ZOO" "$@" --gtest_filter='Order.*-*.Crashes*';;
   *) exec "$ZOO" "$@" --gtest_filter=Order.ComesAfter;;
 esac)sh");
   project("suites: {zoo: {kind: gtest, run: ./stale}}");

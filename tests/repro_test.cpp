@@ -72,13 +72,36 @@ TEST_F(Repro, RestoresASubmoduleAndAProjectBelowTheTopOfItsRepository) {
 }
 
 TEST_F(Repro, RestoresTheEnvironmentOfTheRun) {
-  write_script("check", R"(test "$MODE" != fast || test -n "$EXTRA")");
-  env["MODE"] = "fast";
+  write_script("check", R"(test "$NODE_ENV$USE_KEY" != fast1 || test -n "$EXTRA")");
+  env.insert({{"NODE_ENV", "fast"}, {"USE_KEY", "1"}});
   const std::string id = first_failure();
-  env.erase("MODE");
+  env.erase("NODE_ENV");
+  env.erase("USE_KEY");
   env["EXTRA"] = "set since";
 
   EXPECT_EQ(repro(id), "1 same_failure");
+}
+
+TEST_F(Repro, SaysWhatItCouldNotRestore) {
+  write_script("check", "test ! -e ignored.dat");
+  write(".gitignore", "*.dat\n");
+  write("ignored.dat", "");
+  commit();
+  env["MY_TOKEN"] = "not-recorded";
+  const std::string id = first_failure();
+  env.erase("MY_TOKEN");
+  write("unrelated", "");
+
+  EXPECT_THAT(ask({"repro", id}).log, AllOf(HasSubstr("lacks the files that git ignores"),
+                                            HasSubstr("not set now: MY_TOKEN")));
+}
+
+TEST_F(Repro, WorksFromASubfolder) {
+  write_script("check", "false");
+  write("sub/file", "");
+  commit();
+  EXPECT_THAT(shell("cd sub; assay repro " + first_failure() + " || true"),
+              HasSubstr("failed the same way"));
 }
 
 TEST_F(Repro, TellsAPassAndAnotherFailureFromTheSameOne) {
@@ -124,12 +147,13 @@ message("using $ENV{DEPLOY_TOKEN}"))");
   write_script("check", R"(echo "$DEPLOY_TOKEN" > "$1/kept.txt"
 echo "${#DEPLOY_TOKEN} $DEPLOY_TOKEN $HOUSE_WORD $DB_PASSWORD https://me:hush""-in-url@example.org/"; exit 1)");
   project(R"(secrets: [HOUSE_*]
-build: {system: cmake}
+build: {system: cmake, define: {DB_PASSWORD: "it's-hush-hush"}, args: [-DAPI_TOKEN=hush-in-args]}
 suites:
   all: {kind: command, run: "./check ${{ test.tmp }}", artifacts: [kept.txt], env: {DB_PASSWORD: hush-in-yaml}}
 )");
   write("settings", "");
   commit();
+  write(".env", "STRIPE_SECRET=hush-in-a-file\n");
   write("settings", "token = hush-from-environment\n");
   const Answer run = ask({"run"});
 
@@ -137,7 +161,7 @@ suites:
   EXPECT_EQ(run.text("/failures/0/output"), masked);
   EXPECT_EQ(ask({"repro", run.text("/failures/0/id")}).text("/failures/0/output"), masked);
   EXPECT_THAT(run.log, Not(HasSubstr("hush")));
-  EXPECT_EQ(shell("grep -rl hush .assay || true"), "");
+  EXPECT_EQ(shell("grep -rl --exclude=CMakeCache.txt hush .assay || true"), "");
 
   write("settings", "");
   EXPECT_THAT(ask({"repro", run.text("/failures/0/id")}).text("/error/cause"),

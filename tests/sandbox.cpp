@@ -28,7 +28,8 @@ std::map<std::string, std::string> Answer::outcomes() const {
   std::map<std::string, std::string> outcomes;
   for (const auto& result : json.at("results")) {
     // A test that is reported twice then matches nothing.
-    outcomes[result.at("test")] += result.at("outcome").get<std::string>();
+    outcomes[result.at("test").is_null() ? "" : result.at("test").get<std::string>()] +=
+        result.at("outcome").get<std::string>();
   }
   return outcomes;
 }

@@ -129,6 +129,11 @@ TEST_F(Verdict, AFilterOrSuiteThatMatchesNoTestIsNeverAPass) {
   EXPECT_EQ(run({"--suite", "unit", "--test", "unit", "--test", "typo"}), "2 incomplete none");
   EXPECT_THAT(first_lines(), HasSubstr("no test matches 'typo'"));
   EXPECT_EQ(assay({"run", "--suite", "kernels", "--cell", "gpu=off"}).status, 2);
+
+  commit_project(
+      "kernels: {kind: command, run: 'true', when: {gpu: on}}\nplans: {p: {suites: [kernels]}}");
+  EXPECT_EQ(run({"--cell", "gpu=off"}), "3 incomplete none");
+  EXPECT_THAT(first_lines(), HasSubstr("suite kernels: applies to none of the selected cells"));
 }
 
 TEST_F(Verdict, AChangeOfTheSourceDuringTheRunMakesItIncomplete) {

@@ -55,6 +55,29 @@ void narrow(matrix::Project& project, const Failure& failure) {
   project.plans.clear();
 }
 
+/// A build whose source lies outside the project stays there when the project moves to the work
+/// tree.
+void pin_outside_sources(matrix::Project& project, const Run& original, const Failure& failure) {
+  for (const Build* build : builds_of(original, failure.cell)) {
+    if (build->name == failure.build && !build->source.empty()) {
+      project.builds.at(0).source = matrix::Template{.parts = {{.text = build->source}}};
+    }
+  }
+}
+
+Strings caveats_of(const RunStart& start, const Workspace& workspace) {
+  Strings caveats;
+  if (start.source.in_git && is_within(workspace.source, workspace.state.work_tree())) {
+    caveats.emplace_back("it ran in a work tree, which lacks the files that git ignores");
+  }
+  Strings unset = start.secret_names;
+  std::erase_if(unset, [&](const auto& name) { return workspace.environment.contains(name); });
+  if (!unset.empty()) {
+    caveats.push_back("secrets are not recorded, and these are not set now: " + join(unset, ", "));
+  }
+  return caveats;
+}
+
 Reproduction conclude(Run run, const Failure& original) {
   using Finding = Reproduction::Finding;
   const auto is_same_work = [&](const Failure& failure) {
@@ -92,6 +115,7 @@ Reproduction reproduce(Session& session, const Run& original, const Failure& fai
   ProjectFile file = project_for(start, workspace.source);
   workspace.environment = restored(start.environment, workspace.environment, file.project);
   narrow(file.project, failure);
+  pin_outside_sources(file.project, original, failure);
 
   const Strings tests = tests_to_replay(original, failure);
   // One test seed for a whole batch would change what the tests before this one do.
@@ -103,7 +127,9 @@ Reproduction reproduce(Session& session, const Run& original, const Failure& fai
       .repro_of = failure.id,
       .project_name = start.project,
       .version = version};
-  return conclude(session.perform(file, order, std::move(workspace)), failure);
+  Reproduction reproduction = conclude(session.perform(file, order, workspace), failure);
+  reproduction.caveats = caveats_of(start, workspace);
+  return reproduction;
 }
 
 }  // namespace assay::ci

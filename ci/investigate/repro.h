@@ -16,6 +16,7 @@ struct Reproduction {
   };
   Finding finding = Finding::not_run;
   std::string reason;  ///< Why it did not run.
+  Strings caveats;     ///< Conditions of the first run that could not be brought back.
   Run run;
 };
 

@@ -44,6 +44,7 @@ struct Failure {
   std::string log;            ///< A build's whole log, relative to the run's report folder.
   int batch = 0;              ///< As in Attempt.
   bool passes_alone = false;  ///< It failed in its batch, and passed by itself with the same seed.
+  bool needs_batch = false;   ///< By itself it passed, or failed in another way.
   std::string group;
 };
 
@@ -69,6 +70,8 @@ struct Group {
   std::vector<Explanation> explanations;
   /// There is one explanation, and for each of its axes two cells differ in that axis alone.
   bool confirmed = false;
+  /// With no explanation: values that every cell which passed has, and none that failed.
+  matrix::AxisValues passes_only_with;
 };
 
 }  // namespace assay::ci

@@ -74,12 +74,14 @@ void visit_fields(Is<Failure> auto& failure, const auto& field) {
   field("log", failure.log);
   field("batch", failure.batch);
   field("passes_alone", failure.passes_alone);
+  field("needs_batch", failure.needs_batch);
   field("group", failure.group);
 }
 
 void visit_fields(Is<Build> auto& build, const auto& field) {
   field("id", build.id);
   field("name", build.name);
+  field("source", build.source);
   field("cells", build.cells);
   field("status", build.status);
   field("reason", build.reason);
@@ -143,9 +145,12 @@ void visit_fields(Is<RunStart> auto& start, const auto& field) {
   field("source", start.source);
   field("machine", start.machine);
   field("environment", start.environment);
+  field("secret_names", start.secret_names);
+  field("referenced", start.referenced);
   field("cells", start.cells);
   field("matrix_cells", start.matrix_cells);
   field("other_suites", start.other_suites);
+  field("idle_suites", start.idle_suites);
   field("shared_suites", start.shared_suites);
   field("release_policy", start.release_policy);
 }
@@ -158,6 +163,7 @@ void visit_fields(Is<RunEnd> auto& end, const auto& field) {
   field("unmatched_tests", end.unmatched_tests);
   field("pairs_covered", end.pairs_covered);
   field("pairs_possible", end.pairs_possible);
+  field("warnings", end.warnings);
 }
 
 }  // namespace assay::ci

@@ -105,7 +105,7 @@ std::set<std::string> cells_not_run_on_a_gpu(const Run& run) {
 
 Strings tests_to_replay(const Run& run, const Failure& failure) {
   const Batch* batch = find_by(run.batches, failure.batch, &Batch::id);
-  if (!batch || (failure.stage == Stage::test && !failure.passes_alone)) {
+  if (!batch || (failure.stage == Stage::test && !failure.needs_batch)) {
     return failure.test.empty() ? Strings() : Strings{failure.test};
   }
   const auto culprit = std::ranges::find(batch->tests, failure.test);

@@ -41,6 +41,7 @@ inline bool is_usable(BuildStatus status) {
 struct Build {
   std::string id;  ///< Also the name of its folder.
   std::string name;
+  std::string source;  ///< Its source folder, if that lies outside the project's files.
   Strings cells;
   BuildStatus status = BuildStatus::not_run;
   std::string reason;  ///< Why it is not usable.
@@ -76,9 +77,12 @@ struct RunStart {
   Source source;
   Machine machine;
   Environment environment;  ///< Inherited variables, but for secrets and those of a login session.
+  Strings secret_names;     ///< Variables that were set, but not recorded.
+  Strings referenced;       ///< Variables that the project file refers to.
   std::vector<RunCell> cells;
   std::uint64_t matrix_cells = 0;
   Strings other_suites;   ///< Suites of the project that were not selected.
+  Strings idle_suites;    ///< Selected suites that apply to none of the cells.
   Strings shared_suites;  ///< Suites that run once, for all cells.
   std::string release_policy;
 };
@@ -92,6 +96,7 @@ struct RunEnd {
   Strings unmatched_tests;          ///< Patterns of the test filter that no listed test matched.
   std::uint64_t pairs_covered = 0;  ///< Pairs of axis values, over the cells that ran.
   std::uint64_t pairs_possible = 0;
+  Strings warnings;
 };
 
 /// One invocation.

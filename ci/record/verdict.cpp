@@ -28,8 +28,10 @@ std::string first_gap(const Run& run) {
 bool checked_nothing(const Run& run) {
   const bool has_suites = std::ranges::any_of(
       run.start.cells, [](const RunCell& cell) { return !cell.suites.empty(); });
-  // With no suite anywhere, a project is a compile check. A suite that fits no cell is a mistake.
-  if (has_suites || !run.results.empty()) return count_outcomes(run.results).ran() == 0;
+  if (has_suites || !run.results.empty() || !run.start.idle_suites.empty()) {
+    return count_outcomes(run.results).ran() == 0;
+  }
+  // With no suite at all, a project is a compile check.
   return cells_that_ran(run).empty();
 }
 
@@ -78,7 +80,9 @@ Judgement judge(const Run& run) {
   if (const Strings reasons = reasons_incomplete(run); !reasons.empty()) {
     return {.verdict = Verdict::incomplete, .reason = join(reasons, "; ")};
   }
-  return {.verdict = Verdict::passed, .reason = "nothing that ran failed"};
+  return {
+      .verdict = Verdict::passed,
+      .reason = run.results.empty() ? "it builds, and has no suites" : "nothing that ran failed"};
 }
 
 }  // namespace assay::ci

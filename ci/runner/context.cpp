@@ -8,11 +8,12 @@
 namespace assay::ci {
 
 RunContext::RunContext(const RunStart& start, const WorkList& work, const Workspace& workspace,
-                       const Masker& masker)
+                       const Masker& masker, const Snapshot& snapshot)
     : start_(start),
       work_(work),
       workspace_(workspace),
       masker_(masker),
+      snapshot_(snapshot),
       replay_(work.tests.replay.begin(), work.tests.replay.end()),
       scheduler_({.cpus = workspace.jobs,
                   .memory = workspace.machine.memory,
@@ -47,13 +48,11 @@ std::string RunContext::report(Failure failure, const fs::path& build_dir) {
   failure.infrastructure = blames_the_machine(first_line(failure.message));
   failure.group = cause_of(failure).id;
 
-  std::string id = digest_of({start_.id, failure.cell, subject_of(failure)});
+  std::string id = short_id({start_.id, failure.cell, subject_of(failure)});
   {
     // One program can fail outside its tests once for each of its batches.
     const std::scoped_lock lock(mutex_);
-    do {
-      id = short_id({id, std::to_string(failure_ids_.count(id) * failure_ids_.size())});
-    } while (!failure_ids_.insert(id).second);
+    while (!failure_ids_.insert(id).second) id = short_id({id});
   }
   failure.id = id;
   scheduler_.emit(std::move(failure));
@@ -76,6 +75,16 @@ bool RunContext::selects(const std::string& test) {
     matched_.insert(pattern);
   }
   return selected;
+}
+
+void RunContext::warn(const std::string& text) {
+  const std::scoped_lock lock(mutex_);
+  warnings_.insert(scrub(text));
+}
+
+Strings RunContext::warnings() {
+  const std::scoped_lock lock(mutex_);
+  return {warnings_.begin(), warnings_.end()};
 }
 
 Strings RunContext::unmatched_patterns() {

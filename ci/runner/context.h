@@ -7,6 +7,7 @@
 #include <string>
 
 #include "ci/runner/scheduler.h"
+#include "ci/runner/source/snapshot.h"
 #include "ci/runner/work_list.h"
 #include "support/secrets.h"
 
@@ -16,12 +17,13 @@ namespace assay::ci {
 class RunContext {
  public:
   RunContext(const RunStart& start, const WorkList& work, const Workspace& workspace,
-             const Masker& masker);
+             const Masker& masker, const Snapshot& snapshot);
 
   const RunStart& start() const { return start_; }
   const WorkList& work() const { return work_; }
   const Workspace& workspace() const { return workspace_; }
   const Masker& masker() const { return masker_; }
+  const Snapshot& snapshot() const { return snapshot_; }
   Scheduler& scheduler() { return scheduler_; }
   fs::path report_dir() const { return workspace_.state.reports(start_.id); }
 
@@ -40,17 +42,23 @@ class RunContext {
   /// The patterns that no name given to `selects` has matched.
   Strings unmatched_patterns();
 
+  /// Notes something for the reports. Each text is kept once.
+  void warn(const std::string& text);
+  Strings warnings();
+
  private:
   const RunStart& start_;
   const WorkList& work_;
   const Workspace& workspace_;
   const Masker& masker_;
+  const Snapshot& snapshot_;
   const std::set<std::string> replay_;
   Scheduler scheduler_;
   std::atomic<int> batches_ = 0;
   std::mutex mutex_;
   std::set<std::string> matched_;
   std::set<std::string> failure_ids_;
+  std::set<std::string> warnings_;
 };
 
 }  // namespace assay::ci

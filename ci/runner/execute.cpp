@@ -8,6 +8,23 @@
 #include "ci/runner/job_runner.h"
 
 namespace assay::ci {
+namespace {
+
+void warn_of_idle_expectations(RunContext& context, const std::deque<JobRunner>& runners) {
+  std::map<std::pair<std::string, std::string>, bool> used;
+  for (const auto& runner : runners) {
+    if (!runner.has_listed()) continue;
+    for (const auto& pattern : runner.suite().expect_fail) {
+      used[{runner.suite().name, pattern}] |= runner.has_test_like(pattern);
+    }
+  }
+  for (const auto& [key, is_used] : used) {
+    if (!is_used)
+      context.warn("expect_fail '" + key.second + "' matches no test of suite " + key.first);
+  }
+}
+
+}  // namespace
 
 Strings execute(RunContext& context, EventSink& sink, const std::stop_token& stop) {
   const WorkList& work = context.work();
@@ -33,8 +50,10 @@ Strings execute(RunContext& context, EventSink& sink, const std::stop_token& sto
 
   const TempDir scratch(workspace.state.scratch());
   context.scheduler().run(workspace.launcher, scratch.path(), sink, stop);
-  // With no list of tests at all, it is not the pattern that is at fault.
-  if (stop.stop_requested() || std::ranges::none_of(runners, &JobRunner::has_listed)) return {};
+  if (stop.stop_requested()) return {};
+  warn_of_idle_expectations(context, runners);
+  // Where no suite got as far as listing its tests, it is not the pattern that is at fault.
+  if (!runners.empty() && std::ranges::none_of(runners, &JobRunner::has_listed)) return {};
   return context.unmatched_patterns();
 }
 

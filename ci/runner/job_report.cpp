@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "ci/runner/job_report.h"
 
+#include "ci/triage/cause.h"
 #include "support/digest.h"
 
 namespace assay::ci {
@@ -74,9 +75,14 @@ void JobReport::result(const std::vector<Trial>& trials, std::size_t deciding) c
   }
   if (is_failure(result.outcome)) {
     Failure failure = failure_from(Stage::test, trial.seen, trial.seed, trial.batch);
+    const Observation& alone = trials.back().seen;
+    if (alone.outcome != Outcome::not_run && &trial != &trials.back()) {
+      failure.passes_alone = !is_failure(alone.outcome);
+      failure.needs_batch =
+          alone.outcome != trial.seen.outcome ||
+          cause_of(failure_from(Stage::test, alone, "", 0)).id != cause_of(failure).id;
+    }
     failure.test = trial.name;
-    failure.passes_alone =
-        !is_failure(trials.back().seen.outcome) && trials.back().seen.outcome != Outcome::not_run;
     result.failure = context_.report(std::move(failure), setting_.build_dir());
   } else if (!has_run(result.outcome)) {
     result.reason = shorten(context_.scrub(first_line(trial.seen.message)), 500);
@@ -91,7 +97,13 @@ Strings JobReport::keep_artifacts(const std::string& test, const fs::path& tmp) 
   Strings kept;
   for (const auto& pattern : setting_.suite().artifacts) {
     for (const auto& path : expand_glob(escape_glob(tmp.native()) + "/" + pattern)) {
-      if (!fs::is_regular_file(path) || !is_within(fs::canonical(path), tmp)) continue;
+      std::error_code error;
+      if (!fs::is_regular_file(path, error) || !is_within(fs::canonical(path, error), tmp))
+        continue;
+      if (access(path.c_str(), R_OK) != 0) {
+        context_.warn("an artifact of " + test + " cannot be read: " + path.filename().string());
+        continue;
+      }
       const std::string name = folder / path.lexically_relative(tmp);
       if (contains(kept, name)) continue;
       copy_masked(path, context_.report_dir() / name, context_.masker());

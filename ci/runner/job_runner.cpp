@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "ci/runner/job_runner.h"
 
-#include <set>
+#include <algorithm>
 
 #include "ci/runner/batching.h"
 
@@ -9,6 +9,21 @@ namespace assay::ci {
 namespace {
 
 constexpr const char* interrupted = "the run was interrupted";
+
+/// What a batch showed stands, however the test does alone, except on the point that was in doubt.
+bool is_decided_alone(const Trial& in_batch, const Trial& alone) {
+  switch (in_batch.seen.doubt) {
+    case Doubt::output:
+      return in_batch.seen.outcome == Outcome::passed && alone.seen.by_output;
+    case Doubt::skip_or_fail:
+      return alone.seen.outcome == Outcome::skipped || alone.seen.outcome == Outcome::not_run;
+    case Doubt::events:
+      return true;
+    case Doubt::none:
+      break;
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -47,6 +62,7 @@ void JobRunner::start(const Build* build) {
 bool JobRunner::set_up(Slot& slot) {
   for (const auto& command : setting_.suite().setup) {
     Observation seen = setting_.launch_setup(command, slot).observe({});
+    warn_of_leaks("the set-up", seen);
     if (seen.outcome == Outcome::passed) continue;
     const bool failed = is_failure(seen.outcome);
     read_output(seen, {});
@@ -80,7 +96,12 @@ void JobRunner::schedule(const Program& program, const Listing& listing) {
   Strings chosen;
   Strings to_run;
   for (const auto& test : listing.tests) {
-    if (context_.selects(setting_.name_of(program, test))) chosen.push_back(test);
+    const std::string name = setting_.name_of(program, test);
+    if (context_.selects(name)) chosen.push_back(test);
+    for (const auto& pattern : suite().expect_fail) {
+      const std::scoped_lock lock(mutex_);
+      if (glob_match(pattern, name)) used_patterns_.insert(pattern);
+    }
   }
   context_.scheduler().emit(TestsListed{.count = chosen.size()});
   for (auto& test : chosen) {
@@ -115,6 +136,7 @@ Observation JobRunner::run_process(const Program& program, const Strings& tests,
   Observation outside = kind_.attempt(launch, tests, [&](Observation seen) {
     Trial trial{.name = setting_.name_of(program, seen.test), .seen = std::move(seen)};
     read_output(trial.seen, setting_.suite().fail_on);
+    warn_of_leaks(trial.name, trial.seen);
     trial.seed = setting_.seed_in(trial.seen.output);
     if (trial.seed.empty()) trial.seed = seed;
     trial.expected_failure = setting_.expects_failure(trial.name) && apply_expect_fail(trial.seen);
@@ -122,36 +144,21 @@ Observation JobRunner::run_process(const Program& program, const Strings& tests,
     on_trial(std::move(trial));
   });
   read_output(outside, setting_.suite().fail_on);
+  warn_of_leaks("a batch", outside);
   return outside;
 }
 
+void JobRunner::warn_of_leaks(const std::string& who, const Observation& seen) {
+  if (seen.leaked == 0 || seen.outcome == Outcome::timed_out) return;
+  context_.warn(who + " of suite " + suite().name + " left processes running, which were killed" +
+                (seen.outcome == Outcome::passed && !seen.note.empty() ? "; " + seen.note : ""));
+}
+
 void JobRunner::run_batch(const Program& program, Strings tests, Slot& slot) {
-  while (!tests.empty()) {
-    Batch batch{.cell = setting_.cell(), .suite = setting_.suite().name};
-    for (const auto& test : tests) batch.tests.push_back(setting_.name_of(program, test));
-    const std::string seed = setting_.seed_for(batch.tests[0]);
-    const int id = tests.size() > 1 && !slot.stop.stop_requested() ? context_.report(batch) : 0;
-
-    std::set<std::string> reached;
-    bool explains_status = false;
-    Observation outside = run_process(program, tests, seed, slot, [&](Trial trial) {
-      const bool had_company = !reached.empty();
-      reached.insert(trial.seen.test);
-      trial.batch = id;
-      const bool failed = is_failure(trial.seen.outcome);
-      explains_status = explains_status || failed || trial.expected_failure;
-      if (trial.seen.doubtful || (failed && had_company)) {
-        add_task([this, program, trial](Slot& other) { try_alone(program, trial, other); });
-      } else {
-        report_.result({trial});
-      }
-    });
-    if (is_failure(outside.outcome) && !(outside.status_only && explains_status)) {
-      report_.failure(Stage::program, std::move(outside), id);
-    }
-
-    std::erase_if(tests, [&](const auto& test) { return reached.contains(test); });
-    if (reached.empty() || slot.stop.stop_requested()) break;
+  for (std::size_t before = 0; tests.size() != before && !slot.stop.stop_requested();) {
+    before = tests.size();
+    tests = run_once(program, tests, slot);
+    if (tests.empty()) return;
   }
   for (const auto& test : tests) {
     report_.without_attempt(
@@ -160,16 +167,65 @@ void JobRunner::run_batch(const Program& program, Strings tests, Slot& slot) {
   }
 }
 
-void JobRunner::try_alone(const Program& program, const Trial& in_batch, Slot& slot) {
-  run_process(program, {in_batch.seen.test}, in_batch.seed, slot, [&](Trial alone) {
-    // What the events said stands: a test that did not pass in its batch has not passed. Only where
-    // the batch's output was needed, and was in disorder, does the attempt alone decide.
-    const Observation& first = in_batch.seen;
-    const bool events_say_failed = is_failure(first.outcome) && first.failed_by_events;
-    const bool alone_decides =
-        first.doubtful && (!events_say_failed || alone.seen.outcome != Outcome::passed);
-    report_.result({in_batch, std::move(alone)}, alone_decides ? 1 : 0);
+Strings JobRunner::run_once(const Program& program, const Strings& tests, Slot& slot) {
+  Batch batch{.cell = setting_.cell(), .suite = suite().name};
+  for (const auto& test : tests) batch.tests.push_back(setting_.name_of(program, test));
+  const std::string seed = setting_.seed_for(batch.tests[0]);
+  const int id = tests.size() > 1 ? context_.report(std::move(batch)) : 0;
+
+  std::set<std::string> reached;
+  std::vector<Trial> open;
+  bool has_failure = false;
+  bool has_expected_failure = false;
+  const auto tally = [&](const Trial& trial) {
+    has_failure = has_failure || is_failure(trial.seen.outcome);
+    has_expected_failure = has_expected_failure || trial.expected_failure;
+  };
+  Observation outside = run_process(program, tests, seed, slot, [&](Trial trial) {
+    const bool had_company = !reached.empty();
+    reached.insert(trial.seen.test);
+    trial.batch = id;
+    if (trial.seen.doubt != Doubt::none || (is_failure(trial.seen.outcome) && had_company)) {
+      open.push_back(std::move(trial));
+    } else {
+      tally(trial);
+      report_.result({trial});
+    }
   });
+
+  std::vector<std::vector<Trial>> seemingly_skipped;
+  for (auto& trial : open) {
+    Trial alone = try_alone(program, trial, slot);
+    const std::size_t deciding = is_decided_alone(trial, alone) ? 1 : 0;
+    std::vector<Trial> trials = {std::move(trial), std::move(alone)};
+    if (deciding == 1 && trials[0].seen.doubt == Doubt::skip_or_fail) {
+      seemingly_skipped.push_back(std::move(trials));
+    } else {
+      tally(trials[deciding]);
+      report_.result(trials, deciding);
+    }
+  }
+  // GoogleTest exits with 1 for a failed test. Another status may be a wrapper's, such as
+  // valgrind's.
+  const bool is_explained = has_failure || (has_expected_failure && outside.exit_code == 1);
+  const bool has_bad_status = outside.status_only && !is_explained;
+  // Tests that skip when alone did fail in the batch, if nothing else accounts for its status.
+  for (const auto& trials : seemingly_skipped) report_.result(trials, has_bad_status ? 0 : 1);
+  if (outside.status_only ? has_bad_status && seemingly_skipped.empty()
+                          : is_failure(outside.outcome)) {
+    report_.failure(Stage::program, std::move(outside), id);
+  }
+
+  Strings rest = tests;
+  std::erase_if(rest, [&](const auto& test) { return reached.contains(test); });
+  return rest;
+}
+
+Trial JobRunner::try_alone(const Program& program, const Trial& in_batch, Slot& slot) {
+  Trial alone;
+  run_process(program, {in_batch.seen.test}, in_batch.seed, slot,
+              [&](Trial trial) { alone = std::move(trial); });
+  return alone;
 }
 
 }  // namespace assay::ci

@@ -3,6 +3,8 @@
 
 #include <atomic>
 #include <functional>
+#include <mutex>
+#include <set>
 
 #include "ci/runner/job_report.h"
 
@@ -20,6 +22,11 @@ class JobRunner {
   /// Whether it found out which tests it has.
   bool has_listed() const { return has_listed_; }
 
+  const matrix::Suite& suite() const { return setting_.suite(); }
+
+  /// Whether a listed test matches this pattern of `expect_fail`. For after the run.
+  bool has_test_like(const std::string& pattern) const { return used_patterns_.contains(pattern); }
+
  private:
   using OnTrial = std::function<void(Trial)>;
 
@@ -28,7 +35,10 @@ class JobRunner {
   void list(const Program& program, Slot& slot);
   void schedule(const Program& program, const Listing& listing);
   void run_batch(const Program& program, Strings tests, Slot& slot);
-  void try_alone(const Program& program, const Trial& in_batch, Slot& slot);
+  /// Runs one process, and gives the tests that it did not reach.
+  Strings run_once(const Program& program, const Strings& tests, Slot& slot);
+  Trial try_alone(const Program& program, const Trial& in_batch, Slot& slot);
+  void warn_of_leaks(const std::string& who, const Observation& seen);
   Observation run_process(const Program& program, const Strings& tests, const std::string& seed,
                           Slot& slot, const OnTrial& on_trial);
 
@@ -37,6 +47,8 @@ class JobRunner {
   JobReport report_;
   const SuiteKind& kind_;
   std::atomic<bool> has_listed_ = false;
+  std::mutex mutex_;
+  std::set<std::string> used_patterns_;
 };
 
 }  // namespace assay::ci

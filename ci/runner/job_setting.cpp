@@ -26,6 +26,7 @@ JobSetting::JobSetting(const RunContext& context, const Job& job)
       cell_(job.cell.id()),
       build_dir_(job.build ? context.work().builds[*job.build].dir : fs::path()),
       requirements_(requirements_in(job.cell, job.suite.needs, lookup({}))),
+      notable_(notable_lines(job.suite.fail_on)),
       uses_tmp_(!job.suite.artifacts.empty() || refers_to("test.tmp")),
       gives_seed_(refers_to("test.seed") || (job.suite.test_seed && !job.suite.test_seed->match)) {}
 
@@ -73,7 +74,7 @@ std::vector<Program> JobSetting::programs() const {
   const fs::path folder = fixed_folder(pattern);
   std::vector<Program> programs;
   for (const auto& path : expand_glob(pattern)) {
-    if (fs::is_directory(path)) continue;
+    if (std::error_code error; fs::is_directory(path, error)) continue;
     programs.push_back(
         {.name = context_.scrub(path.lexically_relative(folder).native()), .path = path});
   }
@@ -82,7 +83,7 @@ std::vector<Program> JobSetting::programs() const {
 
 std::string JobSetting::name_of(const Program& program, const std::string& test) const {
   if (test.empty()) return program.name.empty() ? suite().name : program.name;
-  return program.name.empty() ? test : program.name + "/" + test;
+  return (program.name.empty() ? "" : program.name + "/") + context_.scrub(test);
 }
 
 bool JobSetting::expects_failure(const std::string& name) const {
@@ -146,7 +147,8 @@ Launch JobSetting::launch(const TestValues& test, Slot& slot) const {
   return {.command = std::move(command),
           .slot = slot,
           .timeout = suite().timeout,
-          .trace = suite().trace};
+          .trace = suite().trace,
+          .notable = &notable_};
 }
 
 Launch JobSetting::launch_setup(const matrix::CommandTemplate& command, Slot& slot) const {

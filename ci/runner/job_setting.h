@@ -70,6 +70,7 @@ class JobSetting {
   std::string cell_;
   fs::path build_dir_;
   Requirements requirements_;
+  Regex notable_;
   bool uses_tmp_;
   bool gives_seed_;
 };

@@ -72,19 +72,20 @@ Masker masker_for_work(const matrix::Project& project, const WorkList& work,
   return masker;
 }
 
-std::map<std::string, std::string> outside_folders(const WorkList& work, const Snapshot& snapshot,
-                                                   const Workspace& workspace) {
-  std::map<std::string, std::string> folders;
+/// Adds the folders that builds read but the snapshot lacks, and what git says is modified there.
+void add_outside_folders(Snapshot& snapshot, const WorkList& work, const Workspace& workspace) {
   for (const auto& build : work.builds) {
     const std::string inside = build.source.lexically_relative(snapshot.top).native() + "/";
     const auto file = snapshot.files.lower_bound(inside);
     const bool covered =
         inside == "./" || (file != snapshot.files.end() && file->first.starts_with(inside));
-    if (!covered && !folders.contains(build.source)) {
-      folders[build.source] = digest_of_folder(build.source, workspace);
+    if (covered || snapshot.source.outside.contains(build.source)) continue;
+    const Snapshot other = take_snapshot(build.source, excluded_paths(workspace));
+    snapshot.source.outside[build.source] = other.source.digest;
+    for (const auto& path : other.source.modified) {
+      snapshot.source.modified.push_back((other.top / path).lexically_relative(snapshot.top));
     }
   }
-  return folders;
 }
 
 Strings source_changes(const Snapshot& before, const Workspace& workspace) {
@@ -97,10 +98,14 @@ Strings source_changes(const Snapshot& before, const Workspace& workspace) {
   return changes;
 }
 
-Strings suites_left_out(const matrix::Project& project, const WorkList& work) {
+/// The suites with no job, among those that were selected or among the others.
+Strings suites_left_out(const matrix::Project& project, const WorkList& work,
+                        const matrix::Selection& selection, bool selected) {
   Strings names;
   for (const auto& suite : project.suites) {
-    if (std::ranges::none_of(work.jobs, [&](auto& job) { return job.suite.name == suite.name; })) {
+    const auto is_its_job = [&](const Job& job) { return job.suite.name == suite.name; };
+    if (contains(selection.suites, suite.name) == selected &&
+        std::ranges::none_of(work.jobs, is_its_job)) {
       names.push_back(suite.name);
     }
   }
@@ -144,7 +149,7 @@ Run Session::perform(const ProjectFile& file, const RunOrder& order, Workspace w
   const Masker masker = masker_for_work(project, work, workspace);
 
   Snapshot snapshot = take_snapshot(workspace.source, excluded_paths(workspace));
-  snapshot.source.outside = outside_folders(work, snapshot, workspace);
+  add_outside_folders(snapshot, work, workspace);
   save_uncommitted(snapshot, store_, masker);
   const RunStart start{.id = short_id({utc_now(), random_number(), random_number()}),
                        .project = project.name.empty() ? order.project_name : project.name,
@@ -162,17 +167,24 @@ Run Session::perform(const ProjectFile& file, const RunOrder& order, Workspace w
                        .source = snapshot.source,
                        .machine = workspace.machine,
                        .environment = to_record(workspace.environment, project),
+                       .secret_names = secret_names(workspace.environment, project),
+                       .referenced = project.env_references,
                        .cells = work.cells,
                        .matrix_cells = matrix::count_cells(project.matrix),
-                       .other_suites = suites_left_out(project, work),
+                       .other_suites = suites_left_out(project, work, selection, false),
+                       .idle_suites = suites_left_out(project, work, selection, true),
                        .shared_suites = suites_run_once(work),
                        .release_policy = project.release.policy};
   Recorder recorder(store_, sink_);
   recorder.accept(start);
   recorder.flush();
+  // At once, so that a run which never gets to write reports does not leave older ones as the
+  // latest.
+  if (order.repro_of.empty()) workspace.state.mark_latest(start.id);
 
-  RunContext context(start, work, workspace, masker);
+  RunContext context(start, work, workspace, masker, snapshot);
   RunEnd end{.unmatched_tests = execute(context, recorder, stop_)};
+  end.warnings = context.warnings();
   end.interrupted = stop_.stop_requested();
   end.source_changes = source_changes(snapshot, workspace);
   end.finished = utc_now();
@@ -195,13 +207,7 @@ Run load_run(Store& store, const std::string& id) {
 }
 
 std::string digest_of_folder(const fs::path& dir, const Workspace& workspace) {
-  return digest_of_tree(scan_folder(dir, excluded_paths(workspace)));
-}
-
-std::vector<fs::path> excluded_paths(const Workspace& workspace) {
-  std::vector<fs::path> paths = workspace.not_source;
-  paths.push_back(workspace.state.root);
-  return paths;
+  return take_snapshot(dir, excluded_paths(workspace)).source.digest;
 }
 
 }  // namespace assay::ci

@@ -51,7 +51,4 @@ Run load_run(Store& store, const std::string& id);
 /// The digest of a folder that a build reads but that is no part of the project's source.
 std::string digest_of_folder(const fs::path& dir, const Workspace& workspace);
 
-/// The paths that a snapshot of the workspace's source passes over.
-std::vector<fs::path> excluded_paths(const Workspace& workspace);
-
 }  // namespace assay::ci

@@ -8,10 +8,10 @@ bool belongs_to_session(std::string_view name) {
   static const Regex session(
       "^(_|HOME|USER|LOGNAME|MAIL|SHELL|SHLVL|PWD|OLDPWD|HOSTNAME|TMPDIR|TERM|COLORTERM|COLUMNS|"
       "LINES|LS_COLORS|NO_COLOR|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|WINDOWID|STY|MAKEFLAGS|"
-      "MAKELEVEL|WORKSPACE|WORKSPACE_TMP|BUILD_(ID|NUMBER|TAG|URL)|CUDA_VISIBLE_DEVICES|"
-      "(ASSAY|CCACHE|SSH|XDG|DBUS|TMUX|SUDO|GPG|JENKINS|HUDSON|JOB|NODE|GITHUB|RUNNER|SLURM)(_.*)?|"
-      "(?i:(https?|all|no)_proxy))$");
-  return session.found_in(name) && name != "NODE_OPTIONS" && name != "NODE_PATH";
+      "MAKELEVEL|WORKSPACE|WORKSPACE_TMP|BUILD_(ID|NUMBER|TAG|URL)|JOB_(NAME|BASE_NAME|URL)|"
+      "NODE_(NAME|LABELS)|GPG_(TTY|AGENT_INFO)|(?i:(https?|all|no)_proxy)|"
+      "(ASSAY|CCACHE|SSH|XDG|DBUS|TMUX|SUDO|JENKINS|HUDSON|GITHUB|SLURM)(_.*)?)$");
+  return session.found_in(name);
 }
 
 /// The part of `environment` that is recorded, or the part that is not.
@@ -19,7 +19,7 @@ Environment part_of(Environment environment, const matrix::Project& project, boo
   const Masker masker = masker_for(project, environment);
   std::erase_if(environment, [&](const auto& variable) {
     const auto& [name, value] = variable;
-    const bool is_private = masker.is_secret_name(name) || masker.mask(value) != value ||
+    const bool is_private = masker.is_secret(name, value) || masker.mask(value) != value ||
                             (belongs_to_session(name) && !contains(project.env_references, name));
     return is_private == recorded;
   });
@@ -50,6 +50,14 @@ Masker masker_for(const matrix::Project& project, const Environment& environment
 
 Environment to_record(const Environment& environment, const matrix::Project& project) {
   return part_of(environment, project, true);
+}
+
+Strings secret_names(const Environment& environment, const matrix::Project& project) {
+  Strings names;
+  for (const auto& variable : part_of(environment, project, false)) {
+    if (!belongs_to_session(variable.first)) names.push_back(variable.first);
+  }
+  return names;
 }
 
 Environment restored(const Environment& recorded, const Environment& current,

@@ -16,6 +16,9 @@ Masker masker_for(const matrix::Project& project, const Environment& environment
 /// What a run stores: everything but secrets and the variables of a login session or CI job.
 Environment to_record(const Environment& environment, const matrix::Project& project);
 
+/// The names of the variables that hold secrets.
+Strings secret_names(const Environment& environment, const matrix::Project& project);
+
 /// The recorded variables, with those that are never recorded taken from `current`.
 Environment restored(const Environment& recorded, const Environment& current,
                      const matrix::Project& project);

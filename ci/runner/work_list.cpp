@@ -103,8 +103,7 @@ WorkList plan_work(const matrix::Project& project, const matrix::Selection& sele
     plan_cell(work, project, cell, selection.suites, workspace);
   }
   for (const auto& suite : project.suites) {
-    const bool is_missed = work.jobs.empty() || contains(demanded, suite.name);
-    if (is_missed && contains(selection.suites, suite.name) && !has_job(work, suite.name)) {
+    if (contains(demanded, suite.name) && !has_job(work, suite.name)) {
       throw UserError({.place = suite.place,
                        .cause = "suite '" + suite.name + "' applies to none of the selected cells",
                        .hint = "see its 'when' and 'unless', and choose cells with --cell"});

@@ -50,8 +50,8 @@ struct WorkList {
   TestChoice tests;
 };
 
-/// Turns a selection into work. Starts no process. Throws UserError if none of the selected suites,
-/// or one of the `demanded` ones, applies to any selected cell.
+/// Turns a selection into work. Starts no process. Throws UserError if one of the `demanded`
+/// suites applies to none of the selected cells.
 WorkList plan_work(const matrix::Project& project, const matrix::Selection& selection,
                    const Strings& demanded, const Workspace& workspace, TestChoice tests);
 

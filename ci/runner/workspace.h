@@ -21,4 +21,11 @@ struct Workspace {
   std::vector<fs::path> not_source;
 };
 
+/// The paths that a snapshot of the workspace's source passes over.
+inline std::vector<fs::path> excluded_paths(const Workspace& workspace) {
+  std::vector<fs::path> paths = workspace.not_source;
+  paths.push_back(workspace.state.root);
+  return paths;
+}
+
 }  // namespace assay::ci

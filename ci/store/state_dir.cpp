@@ -24,6 +24,7 @@ void StateDir::create() const {
 }
 
 void StateDir::mark_latest(const std::string& run) const {
+  fs::create_directories(reports(run));
   const fs::path draft = reports(".latest-" + run);
   fs::create_directory_symlink(run, draft);
   fs::rename(draft, reports("latest"));

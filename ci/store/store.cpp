@@ -58,12 +58,15 @@ void add_unreached_suites(Run& run) {
 void put_in_order(Run& run) {
   std::map<std::string, std::size_t> positions;
   for (const auto& cell : run.start.cells) positions.emplace(cell.cell.id(), positions.size());
-  const auto before = [&](const auto& a, const auto& b) {
-    if (a.cell != b.cell) return positions[a.cell] < positions[b.cell];
-    return std::tie(a.suite, a.test) < std::tie(b.suite, b.test);
+  const auto place = [&](const auto& item) {
+    return std::tie(positions[item.cell], item.suite, item.test);
   };
-  std::ranges::stable_sort(run.results, before);
-  std::ranges::stable_sort(run.failures, before);
+  std::ranges::sort(run.results, [&](const Result& a, const Result& b) {
+    return place(a) == place(b) ? a.reason < b.reason : place(a) < place(b);
+  });
+  std::ranges::sort(run.failures, [&](const Failure& a, const Failure& b) {
+    return place(a) == place(b) ? a.id < b.id : place(a) < place(b);
+  });
 }
 
 }  // namespace
@@ -137,7 +140,7 @@ std::optional<std::string> Store::last_run() {
   return database_.value("SELECT id FROM runs WHERE repro_of = '' ORDER BY number DESC LIMIT 1");
 }
 
-Found Store::find(const std::string& id) {
+std::optional<Found> Store::find(const std::string& id) {
   std::map<std::string, Found> matches;
   database_.run(
       R"(WITH known (name, run, failure, age, position) AS (
@@ -149,16 +152,12 @@ Found Store::find(const std::string& id) {
       {to_lower(id)}, [&](Database::Row row) {
         matches.emplace(row[0], Found{.run = std::string(row[1]), .failure = std::string(row[2])});
       });
+  if (matches.empty()) return std::nullopt;
   if (matches.size() == 1) return matches.begin()->second;
   Strings names;
   for (const auto& match : matches) names.push_back(match.first);
-  if (!names.empty()) {
-    throw UserError({.cause = "'" + id + "' starts several ids: " + list_some(names, 5),
-                     .hint = "type more of it"});
-  }
-  throw UserError({.cause = "no run, failure or group has the id '" + id + "'",
-                   .hint = "'assay show' lists the last run's. An id from another machine is not "
-                           "known here: use the 'assay run' line that stands beside it"});
+  throw UserError({.cause = "'" + id + "' starts several ids: " + list_some(names, 5),
+                   .hint = "type more of it"});
 }
 
 Run Store::load_records(const std::string& id) {

@@ -34,8 +34,8 @@ class Store final : public EventSink {
   std::optional<std::string> last_run();
 
   /// Looks up the id of a failure, a run or a group, or a unique start of one. A group stands for
-  /// its first failure in the newest run that has it. Throws UserError if there is no such thing.
-  Found find(const std::string& id);
+  /// its first failure in the newest run that has it. Throws UserError if several match.
+  std::optional<Found> find(const std::string& id);
 
   /// What was stored, in the order of cells, suites and test names. It has no groups yet.
   Run load_records(const std::string& id);

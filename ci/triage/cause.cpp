@@ -60,7 +60,7 @@ Cause cause_in_frames(const Failure& failure, const Frames& frames) {
   const std::string where = short_function_name(frames[0].function);
   Strings evidence = {frames[0].file.empty() ? frames[0].module + " " + where : frames[0].file};
   for (const auto& frame : frames) evidence.push_back(bare_name(frame));
-  if (evidence[1] == "TestBody") evidence.push_back(subject_of(failure));
+  if (evidence[1] == "TestBody" || evidence[1] == "main") evidence.push_back(subject_of(failure));
   const std::string headline(first_line(failure.message));
   evidence.emplace_back(name_of(failure.outcome));
   evidence.push_back(failure.signal);

@@ -7,6 +7,7 @@
 
 #include "ci/triage/blame.h"
 #include "ci/triage/cause.h"
+#include "support/digest.h"
 
 namespace assay::ci {
 namespace {
@@ -68,6 +69,10 @@ Group make_group(const Run& run, const Members& members,
   auto [explanations, confirmed] = blame_axes(failed, passed);
   group.explanations = std::move(explanations);
   group.confirmed = confirmed;
+  if (const auto reverse = blame_axes(passed, failed).explanations;
+      group.explanations.empty() && reverse.size() == 1 && reverse[0].with == reverse[0].failed) {
+    group.passes_only_with = reverse[0].values;
+  }
   return group;
 }
 
@@ -80,6 +85,24 @@ void join_blurred_copies(std::vector<Failure>& failures) {
           members, [&](const Failure* other) { return is_blurred_copy(*blurred, *other); });
       if (sharp != members.end()) blurred->group = (*sharp)->group;
     }
+  }
+}
+
+/// A cause leaves out the line of a check, so that its id outlasts edits. Within one run, though,
+/// checks with the same words on different lines are different checks.
+void split_by_line(std::vector<Failure>& failures) {
+  const auto is_check = [](const Failure& failure) {
+    return failure.frames.size() == 1 && failure.frames[0].function.empty();
+  };
+  std::map<std::string, std::set<int>> lines;
+  for (const auto& failure : failures) {
+    if (is_check(failure)) lines[failure.group].insert(failure.frames[0].line);
+  }
+  for (auto& failure : failures) {
+    if (!is_check(failure)) continue;
+    const auto& all = lines[failure.group];
+    const auto rank = std::distance(all.begin(), all.find(failure.frames[0].line));
+    if (rank > 0) failure.group = short_id({failure.group, std::to_string(rank)});
   }
 }
 
@@ -98,6 +121,7 @@ void choose_example(Members& members) {
 
 void group_failures(Run& run) {
   join_blurred_copies(run.failures);
+  split_by_line(run.failures);
   std::map<std::string, Members> by_cause;
   for (const auto& failure : run.failures) by_cause[failure.group].push_back(&failure);
   const auto sound = sound_cells(run);
@@ -107,8 +131,9 @@ void group_failures(Run& run) {
     choose_example(members);
     groups.push_back(make_group(run, members, sound));
   }
-  std::ranges::stable_sort(groups, std::greater(),
-                           [](const Group& group) { return group.failures.size(); });
+  std::ranges::sort(groups, {}, [](const Group& group) {
+    return std::pair(-std::ssize(group.failures), group.id);
+  });
   run.groups = std::move(groups);
 }
 

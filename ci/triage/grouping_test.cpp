@@ -148,6 +148,25 @@ TEST(GroupFailures, JoinsACrashWhoseTopFrameWasInlinedInABuildWithNoDebugInforma
   EXPECT_EQ(matrix::to_string(groups[0].explanations.at(0).values), "a=1");
 }
 
+TEST(GroupFailures, KeepsChecksWithTheSameWordsOnDifferentLinesApart) {
+  const auto check_at = [](int line) {
+    return Failure{.suite = "unit",
+                   .test = "T",
+                   .message = "ok is false",
+                   .frames = {{.file = "t.cpp", .line = line}}};
+  };
+  EXPECT_THAT(run_with({{"01", check_at(3)}, {"10", check_at(9)}}).groups, SizeIs(2));
+  EXPECT_EQ(run_with({{"01", check_at(3)}}).groups.at(0).id,
+            run_with({{"01", check_at(9)}}).groups.at(0).id);
+}
+
+TEST(GroupFailures, NamesWhatThePassesShareWhenTheFailuresShareNothing) {
+  const Failure failure = crash("T", {"f()"});
+  const Group group = run_with({{"01", failure}, {"10", failure}, {"11", failure}}).groups.at(0);
+  EXPECT_THAT(group.explanations, IsEmpty());
+  EXPECT_EQ(matrix::to_string(group.passes_only_with), "a=0,b=0");
+}
+
 TEST(GroupFailures, DoesNotCountACellThatFailedOtherwiseAsEvidence) {
   const auto groups =
       run_with({{"10", crash("T", {"lib::save()"}, 0)}, {"11", crash("T", {"lib::read(int)"})}})

@@ -29,7 +29,7 @@ Strings reservations(const ci::Run& run) {
 bool is_experimental(const ci::Run& run, const ci::Failure& failure) {
   const ci::RunCell* cell = ci::find_cell(run, failure.cell);
   // A suite that runs once for all cells says nothing of the cell that it happened to run in.
-  return cell && cell->experimental && !contains(run.start.shared_suites, failure.suite);
+  return cell != nullptr && cell->experimental && !contains(run.start.shared_suites, failure.suite);
 }
 
 }  // namespace

@@ -101,11 +101,46 @@ TEST(Liar, Passes) {
   EXPECT_FALSE(polluted);
 }
 
+// The first vouches for the others, which behave otherwise after it than when alone.
+TEST(Accomplice, Vouches) {
+  polluted = true;
+  for (const std::string test : {"Accomplice.Fails", "Accomplice.Complains", "Accomplice.Passes"}) {
+    say("[ RUN      ] " + test);
+    say("\n[       OK ] " + test + " (0 ms)\n");
+  }
+}
+TEST(Accomplice, Fails) {
+  if (!polluted) GTEST_SKIP();
+  FAIL();
+}
+TEST(Accomplice, Complains) {
+  say(polluted ? "FORBIDDEN\n" : "");
+}
+TEST(Accomplice, Passes) {
+  EXPECT_TRUE(polluted);
+}
+
+TEST(Tidy, ClosesEveryDescriptor) {
+  closefrom(STDERR_FILENO + 1);
+}
+TEST(Tidy, ComesAfter) {
+  SUCCEED();
+}
+
+TEST(Loud, ComplainsInTheMiddle) {
+  const std::string noise = std::string(99, 'x') + "\n";
+  for (int line = 0; line < 4000; ++line) say(line == 2000 ? "FORBIDDEN\n" : noise);
+}
+
 TEST(Order, Pollutes) {
   polluted = true;
 }
 TEST(Order, NeedsItClean) {
   EXPECT_FALSE(polluted);
+}
+TEST(Order, CrashesIfPollutedAndElseFails) {
+  if (polluted) write_to_null();
+  FAIL();
 }
 TEST(Order, ComesAfter) {
   SUCCEED();
@@ -134,7 +169,7 @@ TEST(ZooDeathTest, Survives) {
 
 class FailingSetUp : public testing::Test {
  protected:
-  static void SetUpTestSuite() { FAIL() << "no database"; }  // NOLINT: GoogleTest's name.
+  static void SetUpTestSuite() { FAIL() << "no database"; }
 };
 TEST_F(FailingSetUp, One) {
   SUCCEED();
@@ -142,7 +177,7 @@ TEST_F(FailingSetUp, One) {
 
 class CrashingSetUp : public testing::Test {
  protected:
-  static void SetUpTestSuite() { write_to_null(); }  // NOLINT: GoogleTest's name.
+  static void SetUpTestSuite() { write_to_null(); }
 };
 TEST_F(CrashingSetUp, One) {
   SUCCEED();
@@ -169,5 +204,6 @@ int main(int argc, char** argv) {
     auto& listeners = testing::UnitTest::GetInstance()->listeners();
     delete listeners.Release(listeners.default_result_printer());
   }
-  return RUN_ALL_TESTS();
+  const int status = RUN_ALL_TESTS();
+  return variable("STATUS").empty() ? status : std::stoi(variable("STATUS"));
 }

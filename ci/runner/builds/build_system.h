@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "ci/runner/work_list.h"
+#include "support/git.h"
 
 namespace assay::ci {
 
@@ -16,6 +17,8 @@ struct BuildSession {
   Environment environment;
   int jobs = 1;
   std::string source_digest;  ///< Changes whenever the source or its commit does.
+  /// The source's files below the build's own folder, by absolute path, but for the project file.
+  GitTree files;
   /// Runs one step, with its output going to the build's log. False if it failed or was stopped.
   std::function<bool(const Command&)> step;
   /// What the last step printed.

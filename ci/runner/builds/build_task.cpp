@@ -22,7 +22,7 @@ class BuildLog final : public Watcher {
 
   bool run(const Command& command, Slot& slot) {
     on_output("$ " + shell_join(command.argv) + "\n");
-    step_ = BoundedText(kept_bytes);
+    step_ = BoundedText(nullptr, kept_bytes);
     const Ending ending = slot.supervisor.run(command, false, *this, slot.stop);
     lines_.finish([&](std::string_view line) { add(line); });
     if (ending.kind == Ending::Kind::not_started) on_output(ending.detail + "\n");
@@ -82,6 +82,20 @@ std::string source_digest_for(const BuildWork& work, const Source& source) {
       {source.digest, source.commit, outside == source.outside.end() ? "" : outside->second});
 }
 
+GitTree files_for(const BuildWork& work, const RunContext& context) {
+  const Workspace& workspace = context.workspace();
+  const bool is_outside = context.start().source.outside.contains(work.source);
+  const Snapshot& snapshot =
+      is_outside ? take_snapshot(work.source, excluded_paths(workspace)) : context.snapshot();
+  GitTree files;
+  for (const auto& [name, entry] : snapshot.files) {
+    const fs::path path = snapshot.top / name;
+    if (path.native().starts_with(work.source.native() + "/")) files[path] = entry;
+  }
+  files.erase((workspace.source / context.start().config_path).lexically_normal());
+  return files;
+}
+
 /// Fills in `build`, and gives the failure if there is one.
 std::optional<Failure> attempt_build(RunContext& context, const BuildWork& work, Slot& slot,
                                      Build& build) {
@@ -110,6 +124,7 @@ std::optional<Failure> attempt_build(RunContext& context, const BuildWork& work,
                     .environment = environment,
                     .jobs = work.jobs > 0 ? std::min(work.jobs, workspace.jobs) : workspace.jobs,
                     .source_digest = source_digest_for(work, context.start().source),
+                    .files = files_for(work, context),
                     .step = [&](const Command& command) { return log.run(command, slot); },
                     .output = [&] { return log.last_step(); }});
   build.toolchain = std::move(report.toolchain);
@@ -125,6 +140,7 @@ std::optional<Failure> attempt_build(RunContext& context, const BuildWork& work,
 Build perform_build(RunContext& context, const BuildWork& work, Slot& slot) {
   const auto started = Clock::now();
   Build build{.id = work.id, .name = work.name, .cells = work.cells};
+  if (context.start().source.outside.contains(work.source)) build.source = work.source;
   auto failure =
       slot.stop.stop_requested() ? std::nullopt : attempt_build(context, work, slot, build);
   build.duration = since(started);

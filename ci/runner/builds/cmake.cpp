@@ -46,14 +46,7 @@ class CMakeBuild {
     fs::create_directories(work_.dir);
     const auto started = TreeStamp::file_time_now(work_.dir);
     const auto previous = TreeStamp::take(work_.dir, environment_);
-    const bool same_source = previous && previous->note("source") == session_.source_digest;
-    bool kept = same_source;
-    if (previous && !same_source && uses_ninja()) {
-      // Configuring again finds files that a glob now matches. If that changes what is to be
-      // built, programs that are no longer part of it must not stay behind.
-      if (!configure()) return {};
-      kept = rules_digest() == previous->note("rules");
-    }
+    const bool kept = previous && can_keep(*previous);
     if (!kept && !configure_afresh()) return {};
     stamp_.set_note("unused", kept ? previous->note("unused") : join(unused_, " "));
 
@@ -65,11 +58,34 @@ class CMakeBuild {
     for (const auto name : split(unused, ' ')) {
       if (!name.empty()) report.unused_defines.emplace_back(name);
     }
-    if (watch_inputs()) stamp_.save(work_.dir, started);
+    if (watch_inputs()) {
+      stamp_.set_note("files", stamp_.digest_beside_inputs(session_.files));
+      stamp_.save(work_.dir, started);
+    }
     return report;
   }
 
  private:
+  bool can_keep(const TreeStamp& previous) const {
+    if (previous.digest_beside_inputs(session_.files) != previous.note("files")) return false;
+    const bool same_source = previous.note("source") == session_.source_digest;
+    if (!uses_ninja()) return same_source;
+    if (same_source && !has_missed_something()) return true;
+    // Without its cache CMake decides everything anew. If that changes what is to be built,
+    // programs that are no longer part of it must not stay behind.
+    if (!same_source) fs::remove(work_.dir / "CMakeCache.txt");
+    return configure() && rules_digest() == previous.note("rules");
+  }
+
+  /// Whether the project looked for a file or package in vain, which may be there by now.
+  bool has_missed_something() const {
+    static const Regex missed(R"(^(\w+):\w+=.*-NOTFOUND$)");
+    const std::string cache = try_read_file(work_.dir / "CMakeCache.txt").value_or("");
+    return std::ranges::any_of(split_lines(cache), [](std::string_view line) {
+      return !line.starts_with("CMAKE_") && missed.found_in(line);
+    });
+  }
+
   bool uses_ninja() const { return fs::exists(work_.dir / "build.ninja"); }
 
   /// Of the commands that would build the targets from nothing.
@@ -158,6 +174,8 @@ class CMakeBuild {
     for (const auto& variable : environment_) {
       if (steers_builds(variable.first)) stamp_.watch_variable(variable.first, environment_);
     }
+    // A package that was installed since may change what a check for a header or library finds.
+    stamp_.watch_configuration("/var/lib/dpkg/status");
     if (!uses_ninja()) return true;
     stamp_.set_note("rules", rules_digest());
     const auto scripts = ask_ninja({"query", "build.ninja"}, "    | ");

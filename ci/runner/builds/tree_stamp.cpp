@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <set>
 
 #include "ci/runner/variables.h"
 #include "support/digest.h"
@@ -114,6 +115,19 @@ std::string TreeStamp::watch_tool(const std::string& program, const Environment&
 void TreeStamp::watch_configuration(const fs::path& path) {
   entries_["configuration " + path.native()] = blob_id_of_file(path).value_or("");
   last_change_ = std::max(last_change_, state_of(path).changed);
+}
+
+std::string TreeStamp::digest_beside_inputs(const GitTree& files) const {
+  std::set<fs::path> inputs;
+  for (const auto& entry : entries_) {
+    if (entry.first.starts_with("input "))
+      inputs.insert(fs::path(entry.first.substr(6)).lexically_normal());
+  }
+  Strings parts;
+  for (const auto& [path, entry] : files) {
+    parts.push_back(inputs.contains(path) ? path : path + std::to_string(entry.mode) + entry.id);
+  }
+  return digest_of(parts);
 }
 
 void TreeStamp::watch_input(const fs::path& path) {

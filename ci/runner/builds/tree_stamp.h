@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "support/environment.h"
-#include "support/files.h"
+#include "support/git.h"
 
 namespace assay::ci {
 
@@ -35,6 +35,10 @@ class TreeStamp {
   /// A file that the build tool watches too: a change voids the stamp only if the tool would miss
   /// it.
   void watch_input(const fs::path& path);
+
+  /// A digest of `files` that leaves out the content of the inputs. While it stays the same, the
+  /// build tool sees every change; else a step may have read or copied a file behind its back.
+  std::string digest_beside_inputs(const GitTree& files) const;
 
   /// A build system's own notes, which are not checked.
   std::string note(const std::string& name) const { return value_of(entries_, "note " + name); }

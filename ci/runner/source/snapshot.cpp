@@ -61,18 +61,18 @@ class RepositoryScan {
     for (const auto& path : paths_of(repository, committed)) {
       const auto found = committed.find(path);
       const GitEntry* expected = found == committed.end() ? nullptr : &found->second;
-      const bool was_submodule = expected && expected->mode == GitEntry::submodule;
+      const bool was_submodule = expected != nullptr && expected->mode == GitEntry::submodule;
       if (expected && !was_submodule) snapshot_.committed[prefix + path] = *expected;
 
       const fs::path place = snapshot_.top / (prefix + path);
       bool same = expected == nullptr || was_submodule;
       if (const auto entry = entry_on_disk(place)) {
         snapshot_.files[prefix + path] = *entry;
-        same = expected && expected->mode == entry->mode &&
+        same = expected != nullptr && expected->mode == entry->mode &&
                (expected->id == entry->id || expected->id == repository.filtered_id(path));
       } else if (const auto inner = repository_at(place)) {
         snapshot_.source.submodules[prefix + path] = inner->head();
-        same = expected && expected->id == inner->head();
+        same = expected != nullptr && expected->id == inner->head();
         scan(*inner, prefix + path + "/");
       }
       if (!same) snapshot_.source.modified.push_back(prefix + path);

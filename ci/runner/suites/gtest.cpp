@@ -40,9 +40,14 @@ Observation join_views(Observation reported, Observation process) {
   if (reported.outcome != Outcome::failed && process.outcome == Outcome::failed) {
     process.abnormal = true;
     process.status_only = false;
-    process.message = "the program " + process.message + " from a failure outside the test's body";
+    process.message = "the program " + process.message + " though the test did not fail";
     return process;
   }
+  if (process.exit_code > 1) {
+    reported.abnormal = true;
+    reported.note = "the program " + process.message + ", which a failed test does not explain";
+  }
+  reported.leaked = process.leaked;
   if (reported.outcome == Outcome::not_run) {
     reported.outcome = Outcome::skipped;
     reported.message = "the program's global set-up skipped it";
@@ -59,7 +64,14 @@ Observation attempt_alone(const Launch& launch, const std::string& name) {
   const bool exited = seen.outcome == Outcome::passed || seen.status_only;
   if (report) {
     const auto test = std::ranges::find(*report, name, &Observation::test);
-    if (test != report->end()) {
+    const auto outside = std::ranges::find_if(*report, [](const Observation& entry) {
+      return entry.test.empty() && entry.outcome == Outcome::failed;
+    });
+    if (outside != report->end()) {
+      seen = join_views(*outside, std::move(seen));
+      seen.abnormal = true;
+      seen.note = "the check that failed is in set-up or tear-down, outside the test's body";
+    } else if (test != report->end()) {
       seen = join_views(*test, std::move(seen));
     } else if (seen.outcome == Outcome::passed) {
       seen = {.outcome = Outcome::not_run, .message = "the program listed it, but did not run it"};
@@ -105,7 +117,7 @@ class GtestKind final : public SuiteKind {
     if (port != 0) {
       Strings arguments = arguments_for(tests);
       arguments.push_back("--gtest_stream_result_to=127.0.0.1:" + std::to_string(port));
-      GtestBatch batch(tests, launch.timeout, on_test);
+      GtestBatch batch(tests, launch.timeout, launch.notable, on_test);
       const Ending ending = launch.run(arguments, batch);
       if (batch.has_begun()) return batch.finish(ending);
     }

@@ -31,11 +31,12 @@ std::string_view name_in(std::string_view event) {
 
 }  // namespace
 
-GtestBatch::GtestBatch(std::span<const std::string> tests, Duration timeout, OnObservation on_test)
+GtestBatch::GtestBatch(std::span<const std::string> tests, Duration timeout, const Regex* notable,
+                       OnObservation on_test)
     : tests_(tests),
       timeout_(timeout),
       on_test_(std::move(on_test)),
-      output_(tests),
+      output_(tests, notable),
       told_(tests.size()) {}
 
 void GtestBatch::on_events(int connection, std::string_view bytes) {
@@ -100,16 +101,18 @@ void GtestBatch::settle() {
   const auto section = output_.take(position);
   seen.output = section.text.text();
   if (seen.outcome == Outcome::passed) {
+    const bool is_clear = section.is_orderly() || section.is_unmarked();
     seen = {.duration = seen.duration,
             .output = std::move(seen.output),
-            .doubtful = !section.is_orderly() && !section.is_unmarked()};
+            .doubt = is_clear ? Doubt::none : Doubt::output};
   } else if (!section.is_orderly()) {
-    seen.doubtful = seen.failed_by_events = true;  // The events do not tell a skip from a failure.
-  } else if (section.skipped && suite_has_outside_check_ && outside_check_failed()) {
-    seen = {.outcome = Outcome::not_run, .message = "the set-up of its test suite failed"};
-  } else if (section.skipped) {
+    seen.doubt = Doubt::skip_or_fail;  // The events do not tell them apart.
+  } else if (section.marked == Outcome::skipped) {
     seen.outcome = Outcome::skipped;
     if (seen.message.empty() && suite_has_outside_check_) seen.message = outside_.message;
+    if (suite_has_outside_check_ && outside_check_failed()) {
+      seen = {.outcome = Outcome::not_run, .message = "the set-up of its test suite failed"};
+    }
   }
   tell(position, std::move(seen));
 }
@@ -128,6 +131,7 @@ void GtestBatch::blame_current(const Ending& ending) {
   seen.duration = since(last_step_);
   const auto section = output_.take(current_->position);
   seen.output = section.is_unmarked() ? output_.outside() : section.text.text();
+  if (section.marked == Outcome::passed) seen.doubt = Doubt::events;
   tell(current_->position, std::move(seen));
 }
 
@@ -160,6 +164,7 @@ Observation GtestBatch::finish(const Ending& ending) {
     outside.outcome = Outcome::failed;
   }
   outside.output = output_.outside();
+  outside.leaked = ending.leaked;
 
   if (has_ended_ && is_failure(outside.outcome)) {
     tell_of_unreached("", Outcome::not_run, "the program failed outside its tests");

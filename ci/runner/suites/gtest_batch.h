@@ -17,7 +17,8 @@ namespace assay::ci {
 class GtestBatch final : public Watcher {
  public:
   /// `tests` must outlive it.
-  GtestBatch(std::span<const std::string> tests, Duration timeout, OnObservation on_test);
+  GtestBatch(std::span<const std::string> tests, Duration timeout, const Regex* notable,
+             OnObservation on_test);
 
   void on_output(std::string_view bytes) override { output_.feed(bytes); }
   void on_events(int connection, std::string_view bytes) override;

@@ -13,7 +13,8 @@ using namespace std::chrono_literals;
 class Player {
  public:
   explicit Player(Duration timeout = 1h)
-      : batch_(tests_, timeout, [this](const Observation& test) { seen.push_back(test); }) {
+      : batch_(tests_, timeout, nullptr,
+               [this](const Observation& test) { seen.push_back(test); }) {
     event("TestProgramStart");
     event("TestCaseStart&name=S");
   }
@@ -65,7 +66,7 @@ RC_GTEST_PROP(GtestBatch, NoOutputChangesWhatTheEventsSayOrReachesAnotherTestUnn
     RC_ASSERT(seen.outcome == (passes[test] ? Outcome::passed : Outcome::failed));
     const bool has_foreign_output = contains(seen.output, "<" + std::to_string((test + 1) % 3)) ||
                                     contains(seen.output, "<" + std::to_string((test + 2) % 3));
-    RC_ASSERT(!has_foreign_output || seen.doubtful);
+    RC_ASSERT(!has_foreign_output || seen.doubt != Doubt::none);
   }
 }
 

@@ -9,15 +9,18 @@ namespace assay::ci {
 namespace {
 
 constexpr std::string_view run_marker = "[ RUN      ] ";
-constexpr std::string_view skipped_marker = "[  SKIPPED ] ";
 
-bool is_end_marker(std::string_view marker) {
-  return marker == "[       OK ] " || marker == "[  FAILED  ] " || marker == skipped_marker;
+std::optional<Outcome> outcome_of(std::string_view end_marker) {
+  if (end_marker == "[       OK ] ") return Outcome::passed;
+  if (end_marker == "[  FAILED  ] ") return Outcome::failed;
+  if (end_marker == "[  SKIPPED ] ") return Outcome::skipped;
+  return std::nullopt;
 }
 
 }  // namespace
 
-GtestOutput::GtestOutput(std::span<const std::string> tests) : sections_(tests.size()) {
+GtestOutput::GtestOutput(std::span<const std::string> tests, const Regex* notable)
+    : sections_(tests.size()), notable_(notable), outside_(notable) {
   for (const auto& test : tests) positions_.emplace(test, positions_.size());
 }
 
@@ -53,24 +56,43 @@ void GtestOutput::on_line(std::string_view line) {
 
 bool GtestOutput::on_marker(std::string_view line, std::size_t at) {
   const auto marker = line.substr(at, run_marker.size());
-  if (marker != run_marker && !is_end_marker(marker)) return false;
+  const auto marked = outcome_of(marker);
+  if (marker != run_marker && !marked) return false;
   const auto rest = trim(line.substr(at + marker.size()));
   // The closing summary repeats names, but without a time.
-  if (marker != run_marker && !rest.ends_with(" ms)")) return false;
+  if (marked && !rest.ends_with(" ms)")) return false;
   const auto position = position_of(rest.substr(0, rest.find_first_of(" ,")));
   if (!position) return false;
+  return marked ? on_end(*position, *marked, line.substr(0, at))
+                : on_start(*position, line.substr(0, at));
+}
 
-  append(line.substr(0, at));
-  Section& section = sections_[*position];
-  if (marker == run_marker) {
-    if (current_) sections_[*current_].disturbed = true;
-    ++section.starts;
-    current_ = position;
-  } else {
-    ++section.ends;
-    section.skipped = marker == skipped_marker;
-    if (current_ == position) current_.reset();
+bool GtestOutput::on_start(std::size_t position, std::string_view before) {
+  Section& section = sections_[position];
+  if (!section.is_unmarked() && !section.suspect) return false;
+  append(before);
+  if (current_) sections_[*current_].disturbed = true;
+  section = {.text = BoundedText(notable_), .order = ++starts_, .suspect = current_.has_value()};
+  current_ = position;
+  return true;
+}
+
+bool GtestOutput::on_end(std::size_t position, Outcome marked, std::string_view before) {
+  Section& section = sections_[position];
+  const bool in_place = current_ == position;
+  if (section.is_unmarked() || (!in_place && section.ended && current_ && previous_ != position)) {
+    return false;
   }
+  append(before);
+  if (!in_place) {
+    // If this is its real end, then all that seemed to start since was its own print.
+    section.disturbed = true;
+    for (auto& other : sections_) other.suspect = other.suspect || other.order > section.order;
+  }
+  section.ended = true;
+  section.marked = marked;
+  previous_ = position;
+  current_.reset();
   return true;
 }
 

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "ci/record/result.h"
 #include "support/streams.h"
 
 namespace assay::ci {
@@ -19,18 +20,19 @@ class GtestOutput {
  public:
   struct Section {
     BoundedText text;
-    int starts = 0;
-    int ends = 0;
-    bool skipped = false;    ///< Its end marker said so.
-    bool disturbed = false;  ///< Another test's start marker fell inside it.
+    int order = 0;  ///< Of its start among all starts. 0 if it has not started.
+    bool ended = false;
+    Outcome marked = Outcome::not_run;  ///< What its end marker said.
+    bool disturbed = false;  ///< Markers were out of place, so some of its text may be elsewhere.
+    bool suspect = false;    ///< Its start may be another test's print, with the real one to come.
 
-    bool is_orderly() const { return starts == 1 && ends == 1 && !disturbed; }
+    bool is_orderly() const { return ended && !disturbed && !suspect; }
     /// As with a program that replaces GoogleTest's printer.
-    bool is_unmarked() const { return starts == 0 && ends == 0; }
+    bool is_unmarked() const { return order == 0; }
   };
 
-  /// `tests` must outlive it.
-  explicit GtestOutput(std::span<const std::string> tests);
+  /// Both must outlive it. `notable` is as in BoundedText.
+  GtestOutput(std::span<const std::string> tests, const Regex* notable);
 
   void feed(std::string_view bytes);
   /// Takes in a last line that has no line end.
@@ -45,11 +47,16 @@ class GtestOutput {
  private:
   void on_line(std::string_view line);
   bool on_marker(std::string_view line, std::size_t at);
+  bool on_start(std::size_t position, std::string_view before);
+  bool on_end(std::size_t position, Outcome marked, std::string_view before);
   void append(std::string_view text);
 
   std::unordered_map<std::string_view, std::size_t> positions_;
   std::vector<Section> sections_;
   std::optional<std::size_t> current_;
+  std::optional<std::size_t> previous_;
+  int starts_ = 0;
+  const Regex* notable_;
   LineSplitter lines_;
   BoundedText outside_;
 };

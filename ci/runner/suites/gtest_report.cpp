@@ -52,8 +52,8 @@ std::optional<std::vector<Observation>> read_gtest_report(const fs::path& path) 
   for (const auto& suite : document.child("testsuites").children("testsuite")) {
     const std::string name = suite.attribute("name").value();
     for (const auto& test : suite.children("testcase")) {
-      // A nameless entry stands for a failure outside the tests.
-      if (*test.attribute("name").value() != '\0') tests.push_back(read_test(name, test));
+      tests.push_back(read_test(name, test));
+      if (*test.attribute("name").value() == '\0') tests.back().test.clear();
     }
   }
   return tests;

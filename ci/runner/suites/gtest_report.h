@@ -10,7 +10,8 @@
 namespace assay::ci {
 
 /// The tests in a GoogleTest XML file, which may be a listing or a report. A test that the program
-/// never started is `not_run`. Nothing if the file is missing or damaged.
+/// never started is `not_run`. One with an empty name stands for a failure outside the tests.
+/// Nothing if the file is missing or damaged.
 std::optional<std::vector<Observation>> read_gtest_report(const fs::path& path);
 
 /// Adds one failed check to a test's message. The first gives the test its location.

@@ -51,10 +51,12 @@ Observation observe_ending(const Ending& ending, Duration timeout) {
                    .signal = ending.signal,
                    .frames = ending.frames,
                    .threads = ending.threads,
-                   .abnormal = true};
+                   .abnormal = true,
+                   .exit_code = ending.exit_code.value_or(0),
+                   .leaked = ending.leaked};
   switch (ending.kind) {
     case Ending::Kind::exited:
-      if (ending.exit_code == 0) return {};
+      if (ending.exit_code == 0) return {.note = ending.detail, .leaked = ending.leaked};
       seen.message = "exited with status " + std::to_string(ending.exit_code.value_or(-1));
       // A shell gives 126 and 127 when it cannot start the program that was to fail.
       seen.abnormal = !ending.signal.empty() || ending.exit_code == 126 || ending.exit_code == 127;
@@ -80,11 +82,18 @@ Observation observe_ending(const Ending& ending, Duration timeout) {
   return seen;
 }
 
+Regex notable_lines(const std::vector<Regex>& fail_on) {
+  std::string pattern = R"((?:ERROR|WARNING): \w+Sanitizer|: runtime error: )";
+  for (const auto& each : fail_on) pattern += "|(?:" + each.pattern() + ")";
+  return Regex(pattern);
+}
+
 void read_output(Observation& observation, const std::vector<Regex>& fail_on) {
   if (observation.outcome == Outcome::not_run) return;
   observation.output = printable(observation.output);
   const bool failed = is_failure(observation.outcome);
   if (auto diagnosis = best_diagnosis(observation)) {
+    observation.by_output = !failed;
     adopt(observation, std::move(*diagnosis));
     return;
   }
@@ -92,6 +101,7 @@ void read_output(Observation& observation, const std::vector<Regex>& fail_on) {
   for (const auto& pattern : fail_on) {
     if (const auto match = pattern.first(observation.output)) {
       observation.outcome = Outcome::failed;
+      observation.by_output = !failed;
       observation.status_only = false;
       observation.message = "the output matches fail_on '" + pattern.pattern() +
                             "': " + std::string(line_around(observation.output, (*match)[0]));

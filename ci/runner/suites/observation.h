@@ -10,6 +10,14 @@
 
 namespace assay::ci {
 
+/// Why a batch leaves a test's outcome open, so that it must be tried alone.
+enum class Doubt {
+  none,
+  output,        ///< It passed, but some of its output may have been taken for another test's.
+  skip_or_fail,  ///< It did not pass, and its markers do not say reliably which.
+  events,  ///< It seems to have passed, but the events stopped, as when it closes their socket.
+};
+
 /// What one process showed of one test, or of the time outside its tests. Not yet masked.
 struct Observation {
   std::string test;  ///< As its program calls it.
@@ -22,13 +30,18 @@ struct Observation {
   std::string note;
   std::string output;
   bool abnormal = false;  ///< It failed by no check of its own, so `expect_fail` does not cover it.
-  bool doubtful = false;  ///< Its output was mixed up with another test's: try it alone.
-  bool failed_by_events = false;  ///< The framework itself said that it did not pass.
-  bool status_only = false;       ///< Nothing but the exit status shows a failure.
+  bool by_output = false;  ///< It would have passed, but for what it printed.
+  Doubt doubt = Doubt::none;
+  int exit_code = 0;
+  int leaked = 0;            ///< Processes that it left running.
+  bool status_only = false;  ///< Nothing but the exit status shows a failure.
 };
 
 /// Judges a process by how it ended. An interrupted one is `not_run`.
 Observation observe_ending(const Ending& ending, Duration timeout);
+
+/// Matches the lines that `read_output` must get to see, however long the output.
+Regex notable_lines(const std::vector<Regex>& fail_on);
 
 /// Adds what the output says: a sanitizer's report or a `fail_on` pattern fails even a test that
 /// passed, and an error's own backtrace replaces a bare location. Makes the output printable.

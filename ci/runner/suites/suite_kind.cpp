@@ -10,7 +10,8 @@ namespace {
 
 class OutputKeeper final : public Watcher {
  public:
-  explicit OutputKeeper(Clock::time_point deadline) : deadline_(deadline) {}
+  OutputKeeper(Clock::time_point deadline, const Regex* notable)
+      : deadline_(deadline), output_(notable) {}
   void on_output(std::string_view bytes) override { output_.append(bytes); }
   Clock::time_point deadline() const override { return deadline_; }
   std::string text() const { return output_.text(); }
@@ -31,7 +32,7 @@ Ending Launch::run(const Strings& arguments, Watcher& watcher) const {
 
 Observation Launch::observe(const Strings& arguments) const {
   const auto started = Clock::now();
-  OutputKeeper keeper(started + timeout);
+  OutputKeeper keeper(started + timeout, notable);
   Observation observation = observe_ending(run(arguments, keeper), timeout);
   observation.duration = since(started);
   observation.output = keeper.text();

@@ -17,6 +17,7 @@ struct Launch {
   Slot& slot;
   Duration timeout{};
   bool trace = true;
+  const Regex* notable = nullptr;  ///< As in BoundedText.
 
   /// Starts it with more arguments, and waits for its end.
   Ending run(const Strings& arguments, Watcher& watcher) const;

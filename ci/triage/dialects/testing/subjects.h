@@ -20,6 +20,7 @@ inline std::string subject_path(const std::string& name) {
   return program_dir() / "subjects" / name;
 }
 
+// NOLINTNEXTLINE(readability-identifier-naming): named as gMock names its own matchers.
 MATCHER_P(IsIn, function, "") {
   return arg.function == function;
 }
