@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 find_package(CLI11 REQUIRED)
 
-add_executable(assay console.cpp flags.cpp locations.cpp main.cpp matrix.cpp report.cpp repro.cpp
-                     run.cpp show.cpp)
+add_executable(assay clean.cpp console.cpp flags.cpp locations.cpp main.cpp matrix.cpp report.cpp
+                     repro.cpp run.cpp show.cpp)
 target_link_libraries(assay PRIVATE assay_reports CLI11::CLI11)
 # CLI11 takes three times as long to compile when optimised, and runs once.
 set_source_files_properties(flags.cpp PROPERTIES

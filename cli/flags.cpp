@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/options.h"
+#include "matrix/limits.h"
 #include "reports/formats.h"
 
 namespace assay::cli {
@@ -11,6 +12,16 @@ namespace {
 CLI::Option* add_list(CLI::App& command, const std::string& name, Strings& values,
                       const std::string& kind, const std::string& help) {
   return command.add_option(name, values, help)->type_name(kind)->allow_extra_args(false);
+}
+
+std::function<std::string(const std::string&)> whole_number(int least, int most) {
+  return [=](const std::string& text) {
+    const auto number = parse_integer<int>(text);
+    return number && *number >= least && *number <= most
+               ? ""
+               : "give a whole number from " + std::to_string(least) + " to " +
+                     std::to_string(most);
+  };
 }
 
 void add_seed(CLI::App& command, const std::string& name, std::string& seed,
@@ -57,10 +68,7 @@ void add_jobs(CLI::App& command, Options& options) {
   command
       .add_option("-j,--jobs", options.jobs, "Processes at a time (default: the CPUs available)")
       ->type_name("N")
-      ->check([](const std::string& text) {
-        const int jobs = parse_integer<int>(text).value_or(0);
-        return jobs >= 1 && jobs <= 1024 ? "" : "give a whole number from 1 to 1024";
-      });
+      ->check(whole_number(1, 1024));
 }
 
 void add_run(CLI::App& app, Options& options) {
@@ -73,7 +81,27 @@ void add_run(CLI::App& app, Options& options) {
   add_list(run, "--test", order.tests.patterns, "GLOB", "Only tests whose names match");
   add_seed(run, "--seed", order.tests.seed, "The run's seed (default: a random one)");
   add_seed(run, "--test-seed", order.tests.test_seed, "Give every test this seed of its own");
-  run.add_flag("--strict", order.strict, "Unmet needs make the run incomplete");
+  run.add_flag("--failed", options.failed, "Only what failed in the last run, with its seed")
+      ->excludes("--plan", "--cell", "--suite", "--test");
+  run.add_option_function<std::string>(
+         "--shard",
+         [&order](const std::string& text) { order.tests.shard = *ci::Shard::parse(text); },
+         "Only the I-th of N parts of the tests")
+      ->type_name("I/N")
+      ->check([](const std::string& text) {
+        return ci::Shard::parse(text) ? "" : "give I/N, with I from 1 to N";
+      });
+  run.add_option("--retries", order.tests.retries,
+                 "Try a failed test again up to N times; a pass is then flaky")
+      ->type_name("N")
+      ->check(whole_number(0, matrix::limits::retries));
+  run.add_flag("--fail-fast", order.tests.fail_fast, "Stop at the first failure");
+  run.add_flag("--strict", order.strict,
+               "Unmet needs make the run incomplete, and a flaky test fails it");
+  run.add_flag("--list", order.tests.list_only,
+               "Build, and list the tests instead of running them");
+  run.add_flag("--dry-run", options.dry_run, "Only show the builds, cells and suites")
+      ->excludes("--list");
   add_jobs(run, options);
 }
 
@@ -104,6 +132,9 @@ void add_commands(CLI::App& app, Options& options) {
                             "assay repro 3f9a1c2e");
   repro.add_option("ID", options.id, "A failure or group")->type_name("")->required();
   add_jobs(repro, options);
+
+  add_command(app, options, clean_command, "clean", "Remove the build trees", "assay clean --all")
+      .add_flag("--all", options.all, "Also remove every stored run and report");
 }
 
 [[noreturn]] void refuse(const CLI::App& app, const CLI::ParseError& error) {

@@ -27,6 +27,9 @@ struct Options {
   ci::RunOrder order;
   int jobs = 0;  ///< 0 for as many as there are CPUs.
   std::string id;
+  bool failed = false;
+  bool dry_run = false;
+  bool all = false;
   bool diff = false;
   std::string format;
   std::string output;
@@ -41,5 +44,6 @@ int run_command(const Options& options);
 int show_command(const Options& options);
 int report_command(const Options& options);
 int repro_command(const Options& options);
+int clean_command(const Options& options);
 
 }  // namespace assay::cli

@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
+#include <algorithm>
+
+#include "ci/investigate/rerun.h"
 #include "ci/record/verdict.h"
 #include "cli/console.h"
 #include "cli/locations.h"
 #include "reports/formats.h"
+#include "reports/gaps.h"
 #include "reports/json.h"
+#include "reports/previews.h"
 #include "reports/terminal.h"
 
 namespace assay::cli {
@@ -25,6 +30,26 @@ std::string reports_line(const fs::path& dir) {
          join(files, ", ") + ")";
 }
 
+/// The tests go to stdout, and all that kept others from being listed to stderr.
+int print_listing(ci::Run run, const Options& options) {
+  const auto is_listed = [](const ci::Result& result) { return !result.test.empty(); };
+  std::vector<ci::Result> tests;
+  std::ranges::copy_if(run.results, std::back_inserter(tests), is_listed);
+  std::erase_if(run.results, is_listed);
+  Strings gaps = reports::gaps_in_run(run);
+  for (const auto& pattern : run.end.unmatched_tests)
+    gaps.push_back("no test matches '" + pattern + "'");
+
+  const reports::Style style = style_for(STDERR_FILENO, options);
+  print_to_stderr(reports::group_blocks(run, style));
+  for (const auto& gap : gaps)
+    print_to_stderr(style.status("Not listed", gap, reports::Tone::warning));
+  print(options.json ? reports::listing_json(tests, gaps) : reports::listing_text(tests));
+  // Judged as a run in which every listed test passed.
+  if (!tests.empty()) run.results.push_back({.outcome = ci::Outcome::passed});
+  return exit_code_of(run);
+}
+
 }  // namespace
 
 int run_command(const Options& options) {
@@ -34,10 +59,18 @@ int run_command(const Options& options) {
   ci::RunOrder order = options.order;
   order.project_name = locations.root.filename();
 
+  if (options.failed) ci::narrow_to_failures(order, read_stored(locations, "").run);
+  if (options.dry_run) {
+    const ci::RunPlan plan = ci::plan_run(file, order, make_workspace(locations, options));
+    print(options.json ? reports::plan_json(plan) : reports::plan_text(plan));
+    return exit_ok;
+  }
+
   reports::Progress progress = make_progress(options);
   ci::Session session(locations.state, progress, interrupts.token());
   if (interrupts.token().stop_requested()) return exit_interrupted;
   const ci::Run run = session.perform(file, order, make_workspace(locations, options));
+  if (run.start.list_only) return print_listing(run, options);
   write_reports(run, locations.state);
   print_either(
       options, [&] { return reports::run_json(run); },

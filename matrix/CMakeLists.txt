@@ -8,7 +8,7 @@ assay_library(matrix
     cell.cpp lookup.cpp selection.cpp shell_script.cpp template.cpp terms.cpp words.cpp
     cells/covering.cpp cells/rows.cpp cells/space.cpp cells/ties.cpp cells/tuples.cpp
     read/axes.cpp read/builds.cpp read/conditions.cpp read/names.cpp read/project.cpp
-    read/scope.cpp read/seeds.cpp read/suites.cpp
+    read/quarantine.cpp read/scope.cpp read/seeds.cpp read/suites.cpp
     yaml/diagnose.cpp yaml/node.cpp yaml/parse.cpp yaml/source.cpp yaml/syntax.cpp
   PUBLIC assay_support
   PRIVATE ${yaml_cpp})

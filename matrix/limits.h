@@ -15,6 +15,7 @@ constexpr std::size_t nodes = 50'000;           ///< With aliases expanded.
 constexpr std::size_t text_bytes = 1024 * kib;  ///< With aliases expanded.
 constexpr std::size_t name_bytes = 100;
 constexpr std::size_t entries = 500;  ///< Of one map of names, or of one selector or `include`.
+constexpr int retries = 100;
 constexpr std::size_t axes = 200;
 constexpr std::size_t axis_values = 2'000;  ///< Of all axes together.
 constexpr std::size_t cells = 10'000;       ///< Of one selection.

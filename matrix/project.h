@@ -76,6 +76,13 @@ struct Seed {
   std::optional<Regex> match;  ///< Group 1 is the seed. With `env`, NAME=digits unless given.
 };
 
+/// Tests that still run, but whose failures do not fail a run.
+struct Quarantine {
+  std::string test;  ///< A pattern for `glob_match`.
+  std::string reason;
+  std::string until;  ///< Its last day, as "2026-01-31". Empty if it has no end.
+};
+
 struct Suite {
   std::string name;
   Place place;
@@ -91,6 +98,8 @@ struct Suite {
   Duration timeout = std::chrono::minutes(10);
   bool batch = true;  ///< False for `isolation: process`.
   bool trace = true;
+  int retries = 0;
+  std::vector<Quarantine> quarantine;
   std::vector<Regex> fail_on;
   Strings expect_fail;              ///< Test names, as patterns for `glob_match`.
   std::optional<Seed> module_seed;  ///< The suite's own, or else the top-level one.

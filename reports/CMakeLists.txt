@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 assay_library(reports
-  SOURCES cells.cpp failure_text.cpp formats.cpp gaps.cpp json.cpp junit.cpp phrases.cpp problem.cpp
-          progress.cpp style.cpp terminal.cpp vote_mail.cpp
+  SOURCES cells.cpp failure_text.cpp formats.cpp gaps.cpp json.cpp junit.cpp phrases.cpp previews.cpp
+          problem.cpp progress.cpp style.cpp terminal.cpp vote_mail.cpp
   PUBLIC assay_investigate assay_release
   PRIVATE pugixml::pugixml)

@@ -58,6 +58,10 @@ std::string totals_phrase(const ci::Run& run) {
   if (expected > 0) {
     text.insert(text.find("passed") + 6, fmt::format(" ({} by failing as expected)", expected));
   }
+  const auto quarantined = std::ranges::count_if(run.failures, &ci::Failure::quarantined);
+  if (quarantined > 0)
+    text += fmt::format(" ({} in quarantine)",
+                        count_of(static_cast<std::size_t>(quarantined), "failure"));
   const std::size_t ran = ci::cells_that_ran(run).size();
   const std::size_t selected = run.start.cells.size();
   if (selected == 1) return text;

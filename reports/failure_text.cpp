@@ -53,6 +53,7 @@ std::string describe(const ci::Failure& failure, const ci::Run& run, bool in_ful
     text += labelled("output", last_lines(failure.output, 8));
   }
   text += labelled("note", failure.note);
+  text += labelled("note", excuse_phrase(failure));
   text += labelled("note", batch_phrase(failure, run));
   return text + labelled("note", failure.infrastructure
                                      ? "the machine seems to be at fault, not the code"

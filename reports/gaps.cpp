@@ -60,6 +60,28 @@ void add_results_not_run(const ci::Run& run, Strings& lines) {
   }
 }
 
+void add_excused_tests(const ci::Run& run, Strings& lines) {
+  std::map<std::string, Gap> flaky;
+  std::map<std::string, Gap> quarantined;
+  for (const auto& result : run.results) {
+    if (result.outcome != ci::Outcome::flaky && result.quarantine.empty()) continue;
+    const std::string name = result.suite + "/" + result.test;
+    if (result.outcome == ci::Outcome::flaky) flaky[name].cells.insert(result.cell);
+    if (result.quarantine.empty()) continue;
+    Gap& gap = quarantined[result.quarantine];
+    gap.tests.insert(name);
+    if (!result.failure.empty()) gap.cells.insert(result.cell);
+  }
+  for (const auto& [name, gap] : flaky) {
+    lines.push_back(name + " is flaky in " + cells_phrase(list_of(gap.cells), run));
+  }
+  for (const auto& [reason, gap] : quarantined) {
+    lines.push_back(fmt::format(
+        "quarantined: {}: {}; {}", list_some(list_of(gap.tests), 5), reason,
+        gap.cells.empty() ? "no failure" : "failed in " + cells_phrase(list_of(gap.cells), run)));
+  }
+}
+
 }  // namespace
 
 Strings gaps_in_run(const ci::Run& run) {
@@ -87,6 +109,7 @@ Strings gaps_by_choice(const ci::Run& run) {
   for (const auto& suite : start.idle_suites) {
     lines.push_back("suite " + suite + ": applies to none of the selected cells");
   }
+  if (!start.shard.empty()) lines.push_back("the tests outside shard " + start.shard);
   if (!start.test_filter.empty()) {
     lines.push_back("every test but " + list_some(start.test_filter, 3) + ": filtered out");
   }
@@ -111,12 +134,7 @@ Strings warnings(const ci::Run& run) {
     lines.push_back(fmt::format("the build did not use the define {}, so it changed nothing in {}",
                                 name, cells_phrase(list_of(gap.cells), run)));
   }
-  for (const auto& result : run.results) {
-    if (result.outcome == ci::Outcome::flaky) {
-      lines.push_back(
-          fmt::format("{}/{} is flaky in cell {}", result.suite, result.test, result.cell));
-    }
-  }
+  add_excused_tests(run, lines);
   return lines;
 }
 

@@ -12,7 +12,8 @@ Strings gaps_in_run(const ci::Run& run);
 /// What the run did not set out to check: other cells and suites, filtered tests.
 Strings gaps_by_choice(const ci::Run& run);
 
-/// What weakens a pass without being a gap: leaked processes, defines that no build used.
+/// What weakens a pass without being a gap: leaked processes, defines that no build used, flaky
+/// and quarantined tests.
 Strings warnings(const ci::Run& run);
 
 }  // namespace assay::reports

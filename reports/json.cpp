@@ -99,6 +99,7 @@ Json overview(const ci::Run& run) {
           {"project", start.project},
           {"plan", or_null(start.plan)},
           {"seed", start.seed},
+          {"shard", or_null(start.shard)},
           {"strict", start.strict},
           {"started", start.started},
           {"seconds", std::chrono::duration<double>(run.end.duration).count()},
@@ -138,7 +139,7 @@ std::string with_lists(Json document, const ci::Run& run, const ci::Failure* onl
   for (const auto& result : run.results) {
     if (only && result.failure != only->id) continue;
     text.append(std::exchange(separator, ",\n    "))
-        .append(ci::dump(entry_of(result, {"test", "reason", "failure"}), -1));
+        .append(ci::dump(entry_of(result, {"test", "reason", "quarantine", "failure"}), -1));
   }
   return text + "\n  ]\n}\n";
 }

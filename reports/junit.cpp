@@ -26,6 +26,11 @@ void count(pugi::xml_node node, const char* name) {
   attribute = attribute.as_ullong() + 1;
 }
 
+void skip(pugi::xml_node test, const std::string& reason) {
+  set(test.append_child("skipped"), "message", reason);
+  count(test.parent(), "skipped");
+}
+
 class JunitWriter {
  public:
   explicit JunitWriter(const ci::Run& run)
@@ -39,12 +44,20 @@ class JunitWriter {
     auto test =
         add_case(result.suite, result.cell, result.test.empty() ? "(whole suite)" : result.test);
     set(test, "time", seconds(result.attempts.empty() ? Duration() : result.attempts[0].duration));
-    if (failure) {
+    if (failure && ci::counts_against(*failure, run_.start)) {
       add_failure(test, *failure);
+    } else if (failure && failure->flaky) {
+      auto flaky = test.append_child("flakyFailure");
+      set(flaky, "type", ci::name_of(failure->outcome));
+      set(flaky, "message", first_line(failure->message));
+      flaky.append_child("stackTrace").text() = printable(failure_in_full(*failure, run_)).c_str();
+    } else if (failure) {
+      skip(test, "failed in quarantine: " + result.quarantine + ": " +
+                     std::string(first_line(failure->message)));
     } else if (!ci::has_run(result.outcome)) {
-      const char* prefix = result.outcome == ci::Outcome::not_run ? "not run: " : "";
-      set(test.append_child("skipped"), "message", prefix + result.reason);
-      count(test.parent(), "skipped");
+      skip(test, (result.outcome == ci::Outcome::not_run ? "not run: " : "") + result.reason);
+    } else if (!result.quarantine.empty()) {
+      test.append_child("system-out").text() = ("Quarantined: " + result.quarantine).c_str();
     } else if (result.expected_failure) {
       test.append_child("system-out").text() = "It failed, as expect_fail demands.";
     }
@@ -57,9 +70,7 @@ class JunitWriter {
   }
 
   void add_unavailable(const ci::Build& build, const std::string& cell) {
-    auto test = add_case("build", cell, "(build " + build.name + ")");
-    set(test.append_child("skipped"), "message", "not run: " + build.reason);
-    count(test.parent(), "skipped");
+    skip(add_case("build", cell, "(build " + build.name + ")"), "not run: " + build.reason);
   }
 
   void add_incomplete(const std::string& reason) {

@@ -109,6 +109,11 @@ std::string batch_phrase(const ci::Failure& failure, const ci::Run& run) {
          ", which repro replays";
 }
 
+std::string excuse_phrase(const ci::Failure& failure) {
+  if (failure.quarantined) return failure.flaky ? "flaky and quarantined" : "quarantined";
+  return failure.flaky ? "flaky: it passed on a retry with the same seed" : "";
+}
+
 std::string repro_command(const ci::Failure& failure) {
   return "assay repro " + failure.id;
 }
@@ -128,6 +133,8 @@ std::string portable_command(const ci::Failure& failure, const ci::Run& run) {
   for (const auto& test : tests.size() <= most_named ? tests : start.test_filter) {
     words.insert(words.end(), {"--test", test});
   }
+  if (tests.size() > most_named && !start.shard.empty())
+    words.insert(words.end(), {"--shard", start.shard});
   words.insert(words.end(), {"--seed", start.seed});
   const std::string& test_seed = tests.size() == 1 ? failure.test_seed : start.test_seed;
   if (!test_seed.empty()) words.insert(words.end(), {"--test-seed", test_seed});

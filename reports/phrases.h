@@ -30,6 +30,9 @@ std::string frame_phrase(const ci::Frame& frame, bool full_name);
 /// Says that the test needs its batch to fail like this, if it does. Else empty.
 std::string batch_phrase(const ci::Failure& failure, const ci::Run& run);
 
+/// Says that the failure is flaky or quarantined, if it is. Else empty.
+std::string excuse_phrase(const ci::Failure& failure);
+
 /// "assay repro 3f9a1c2e".
 std::string repro_command(const ci::Failure& failure);
 

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "ci/record/verdict.h"
 #include "reports/phrases.h"
 
 namespace assay::reports {
@@ -53,11 +54,14 @@ void Progress::on_build(const ci::Build& build) {
 
 void Progress::on_failure(const ci::Failure& failure) {
   const char* verb = failure.outcome == ci::Outcome::timed_out ? "Timed out" : "Failed";
+  if (failure.outcome == ci::Outcome::crashed) verb = "Crashed";
+  if (failure.flaky) verb = "Flaky";
+  if (failure.quarantined) verb = "Quarantined";
   const std::string cell = run_.start.cells.size() == 1 ? "" : " in " + failure.cell;
-  print(failure.outcome == ci::Outcome::crashed ? "Crashed" : verb,
+  print(verb,
         fmt::format("{}{}: {}", ci::subject_of(failure), cell,
                     shorten(first_line(failure.message), 200)),
-        Tone::bad);
+        ci::counts_against(failure, run_.start) ? Tone::bad : Tone::warning);
 }
 
 void Progress::accept(const ci::Event& event) {
@@ -78,6 +82,7 @@ void Progress::accept(const ci::Event& event) {
                  [&](const ci::Notice& notice) { print("Note", notice.text, Tone::warning); },
                  [&](const ci::RunEnd& end) {
                    running_ = false;
+                   if (run_.start.list_only) return;
                    print(end.interrupted ? "Interrupted" : "Finished",
                          fmt::format("{} in {}", count_of(counts_.ran(), "test"),
                                      format_duration(end.duration)),

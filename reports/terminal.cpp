@@ -33,18 +33,6 @@ std::string group_block(const ci::Group& group, std::size_t number, const ci::Ru
   return text + labelled("or", portable_command(failure, run)) + "\n";
 }
 
-std::string group_blocks(const ci::Run& run, const Style& style) {
-  std::string text = run.groups.empty() ? "" : "\n";
-  for (std::size_t i = 0; i < std::min(most_groups, run.groups.size()); ++i) {
-    text += group_block(run.groups[i], i + 1, run, style);
-  }
-  if (run.groups.size() > most_groups) {
-    text += fmt::format("The reports have {}.\n\n",
-                        count_of(run.groups.size() - most_groups, "more group"));
-  }
-  return text;
-}
-
 std::string verdict_lines(const ci::Run& run, const Style& style) {
   const auto [verdict, reason] = ci::judge(run);
   const std::string counts = totals_phrase(run);
@@ -60,6 +48,18 @@ std::string verdict_lines(const ci::Run& run, const Style& style) {
 }
 
 }  // namespace
+
+std::string group_blocks(const ci::Run& run, const Style& style) {
+  std::string text = run.groups.empty() ? "" : "\n";
+  for (std::size_t i = 0; i < std::min(most_groups, run.groups.size()); ++i) {
+    text += group_block(run.groups[i], i + 1, run, style);
+  }
+  if (run.groups.size() > most_groups) {
+    text += fmt::format("The reports have {}.\n\n",
+                        count_of(run.groups.size() - most_groups, "more group"));
+  }
+  return text;
+}
 
 std::string summary(const ci::Run& run, const Style& style) {
   std::string text = group_blocks(run, style);

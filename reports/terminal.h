@@ -9,6 +9,9 @@
 
 namespace assay::reports {
 
+/// Each group of failures, with how to see more of it.
+std::string group_blocks(const ci::Run& run, const Style& style);
+
 /// The groups of failures, what was not checked, and the verdict.
 std::string summary(const ci::Run& run, const Style& style);
 

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: Apache-2.0
-assay_library(investigate SOURCES repro.cpp PUBLIC assay_runner)
+assay_library(investigate SOURCES repro.cpp rerun.cpp PUBLIC assay_runner)

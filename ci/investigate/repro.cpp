@@ -53,6 +53,7 @@ void narrow(matrix::Project& project, const Failure& failure) {
   std::erase_if(project.builds, [&](const auto& build) { return build.name != failure.build; });
   std::erase_if(project.suites, [&](const auto& suite) { return suite.name != failure.suite; });
   project.plans.clear();
+  for (auto& suite : project.suites) suite.quarantine.clear();
 }
 
 /// A build whose source lies outside the project stays there when the project moves to the work
@@ -123,7 +124,9 @@ Reproduction reproduce(Session& session, const Run& original, const Failure& fai
       .request = {.cells = {failure.cell}},
       .tests = {.seed = start.seed,
                 .test_seed = tests.size() == 1 ? failure.test_seed : start.test_seed,
-                .replay = tests},
+                .only = {{{failure.cell, failure.suite}, {tests.begin(), tests.end()}}},
+                .one_batch = !tests.empty(),
+                .retries = 0},
       .repro_of = failure.id,
       .project_name = start.project,
       .version = version};

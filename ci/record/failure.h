@@ -45,6 +45,8 @@ struct Failure {
   int batch = 0;              ///< As in Attempt.
   bool passes_alone = false;  ///< It failed in its batch, and passed by itself with the same seed.
   bool needs_batch = false;   ///< By itself it passed, or failed in another way.
+  bool flaky = false;         ///< It passed on a retry.
+  bool quarantined = false;
   std::string group;
 };
 

@@ -42,6 +42,7 @@ void visit_fields(Is<Result> auto& result, const auto& field) {
   field("reason", result.reason);
   field("unmet_needs", result.unmet_needs);
   field("expected_failure", result.expected_failure);
+  field("quarantine", result.quarantine);
   field("failure", result.failure);
   field("artifacts", result.artifacts);
   field("attempts", result.attempts);
@@ -75,6 +76,8 @@ void visit_fields(Is<Failure> auto& failure, const auto& field) {
   field("batch", failure.batch);
   field("passes_alone", failure.passes_alone);
   field("needs_batch", failure.needs_batch);
+  field("flaky", failure.flaky);
+  field("quarantined", failure.quarantined);
   field("group", failure.group);
 }
 
@@ -137,6 +140,8 @@ void visit_fields(Is<RunStart> auto& start, const auto& field) {
   field("test_seed", start.test_seed);
   field("plan", start.plan);
   field("test_filter", start.test_filter);
+  field("shard", start.shard);
+  field("list_only", start.list_only);
   field("strict", start.strict);
   field("repro_of", start.repro_of);
   field("config_path", start.config_path);

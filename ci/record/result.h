@@ -51,6 +51,7 @@ struct Result {
   std::string reason;             ///< Why it was skipped or did not run.
   bool unmet_needs = false;       ///< It did not run because this machine lacks something.
   bool expected_failure = false;  ///< It passed by failing, as `expect_fail` demands.
+  std::string quarantine;         ///< Why it is quarantined. Empty if it is not.
   std::string failure;            ///< The id of its Failure, if it has one.
   Strings artifacts;              ///< Relative to the run's report folder.
   std::vector<Attempt> attempts;

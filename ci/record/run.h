@@ -69,7 +69,9 @@ struct RunStart {
   std::string test_seed;  ///< If one was forced on every test.
   std::string plan;
   Strings test_filter;
+  std::string shard;  ///< "2/4", or empty for all tests.
   bool strict = false;
+  bool list_only = false;
   std::string repro_of;     ///< A failure's id, if this run reproduces one.
   std::string config_path;  ///< From the project's root.
   std::string config;       ///< The project file's text, with secrets masked.

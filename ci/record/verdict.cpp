@@ -29,10 +29,18 @@ bool checked_nothing(const Run& run) {
   const bool has_suites = std::ranges::any_of(
       run.start.cells, [](const RunCell& cell) { return !cell.suites.empty(); });
   if (has_suites || !run.results.empty() || !run.start.idle_suites.empty()) {
-    return count_outcomes(run.results).ran() == 0;
+    return std::ranges::none_of(run.results, [](const Result& result) {
+      return has_run(result.outcome) && !(is_failure(result.outcome) && !result.quarantine.empty());
+    });
   }
   // With no suite at all, a project is a compile check.
   return cells_that_ran(run).empty();
+}
+
+const char* why_passed(const Run& run) {
+  if (run.results.empty()) return "it builds, and has no suites";
+  return run.failures.empty() ? "nothing that ran failed"
+                              : "only flaky or quarantined tests failed";
 }
 
 }  // namespace
@@ -40,6 +48,10 @@ bool checked_nothing(const Run& run) {
 std::string_view name_of(Verdict verdict) {
   constexpr std::array<std::string_view, 3> names = {"passed", "failed", "incomplete"};
   return names.at(static_cast<std::size_t>(verdict));
+}
+
+bool counts_against(const Failure& failure, const RunStart& start) {
+  return !failure.quarantined && (!failure.flaky || start.strict);
 }
 
 Strings reasons_incomplete(const Run& run) {
@@ -57,12 +69,17 @@ Strings reasons_incomplete(const Run& run) {
   for (const auto& pattern : run.end.unmatched_tests) {
     reasons.push_back("no test matches '" + pattern + "'");
   }
-  if (reasons.empty() && checked_nothing(run)) reasons.emplace_back("no test ran");
+  if (reasons.empty() && checked_nothing(run))
+    reasons.emplace_back(run.failures.empty() ? "no test ran"
+                                              : "only quarantined tests ran, and they failed");
   return reasons;
 }
 
 Judgement judge(const Run& run) {
-  const Counts counts = count_outcomes(run.results);
+  Counts counts;
+  for (const auto& result : run.results) {
+    if (result.quarantine.empty()) counts.add(result.outcome);
+  }
   const auto failed_builds = std::ranges::count(run.builds, BuildStatus::failed, &Build::status);
   const auto other_failures = std::ranges::count_if(run.failures, [](const Failure& failure) {
     return failure.stage != Stage::test && failure.stage != Stage::build;
@@ -80,9 +97,7 @@ Judgement judge(const Run& run) {
   if (const Strings reasons = reasons_incomplete(run); !reasons.empty()) {
     return {.verdict = Verdict::incomplete, .reason = join(reasons, "; ")};
   }
-  return {
-      .verdict = Verdict::passed,
-      .reason = run.results.empty() ? "it builds, and has no suites" : "nothing that ran failed"};
+  return {.verdict = Verdict::passed, .reason = why_passed(run)};
 }
 
 }  // namespace assay::ci

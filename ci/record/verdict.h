@@ -17,6 +17,9 @@ struct Judgement {
   std::string reason;
 };
 
+/// Whether a failure fails its run: a quarantined one never, and a flaky one under `--strict`.
+bool counts_against(const Failure& failure, const RunStart& start);
+
 /// Why the run is not the whole of what was asked for, whether or not something failed as well.
 Strings reasons_incomplete(const Run& run);
 

@@ -2,8 +2,9 @@
 add_subdirectory(trace)
 
 assay_library(runner
-  SOURCES batching.cpp context.cpp execute.cpp job_report.cpp job_runner.cpp job_setting.cpp
-          machine.cpp needs.cpp scheduler.cpp session.cpp variables.cpp work_list.cpp
+  SOURCES batch_runner.cpp batching.cpp context.cpp execute.cpp job_report.cpp job_runner.cpp
+          job_setting.cpp machine.cpp needs.cpp run_plan.cpp scheduler.cpp session.cpp
+          test_choice.cpp variables.cpp work_list.cpp
           builds/build_system.cpp builds/build_task.cpp builds/cmake.cpp builds/tree_stamp.cpp
           source/history.cpp source/snapshot.cpp
           suites/command.cpp suites/gtest.cpp suites/gtest_batch.cpp suites/gtest_output.cpp

@@ -38,4 +38,8 @@ std::vector<Strings> cut_into_batches(const Strings& tests) {
   return batches;
 }
 
+bool fits_one_batch(const Strings& tests) {
+  return tests.size() <= most_tests && join(tests, ":").size() <= most_bytes;
+}
+
 }  // namespace assay::ci

@@ -12,4 +12,6 @@ namespace assay::ci {
 /// which depends on the order of tests shows everywhere or nowhere.
 std::vector<Strings> cut_into_batches(const Strings& tests);
 
+bool fits_one_batch(const Strings& tests);
+
 }  // namespace assay::ci

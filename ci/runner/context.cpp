@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "ci/runner/context.h"
 
+#include "ci/record/verdict.h"
 #include "ci/triage/cause.h"
 #include "support/digest.h"
 #include "support/encoding.h"
@@ -14,7 +15,7 @@ RunContext::RunContext(const RunStart& start, const WorkList& work, const Worksp
       workspace_(workspace),
       masker_(masker),
       snapshot_(snapshot),
-      replay_(work.tests.replay.begin(), work.tests.replay.end()),
+      filter_(work.tests),
       scheduler_({.cpus = workspace.jobs,
                   .memory = workspace.machine.memory,
                   .gpus = static_cast<int>(workspace.machine.gpus.size())}) {}
@@ -55,7 +56,12 @@ std::string RunContext::report(Failure failure, const fs::path& build_dir) {
     while (!failure_ids_.insert(id).second) id = short_id({id});
   }
   failure.id = id;
+  const bool stops = work_.tests.fail_fast && counts_against(failure, start_);
   scheduler_.emit(std::move(failure));
+  if (stops) {
+    failed_fast_ = true;
+    scheduler_.stop();
+  }
   return id;
 }
 
@@ -65,16 +71,8 @@ int RunContext::report(Batch batch) {
   return id;
 }
 
-bool RunContext::selects(const std::string& test) {
-  if (!replay_.empty()) return replay_.contains(test);
-  bool selected = work_.tests.patterns.empty();
-  for (const auto& pattern : work_.tests.patterns) {
-    if (!glob_match(pattern, test)) continue;
-    selected = true;
-    const std::scoped_lock lock(mutex_);
-    matched_.insert(pattern);
-  }
-  return selected;
+std::string RunContext::why_stopped() const {
+  return failed_fast_ ? "--fail-fast stopped the run" : "the run was interrupted";
 }
 
 void RunContext::warn(const std::string& text) {
@@ -85,13 +83,6 @@ void RunContext::warn(const std::string& text) {
 Strings RunContext::warnings() {
   const std::scoped_lock lock(mutex_);
   return {warnings_.begin(), warnings_.end()};
-}
-
-Strings RunContext::unmatched_patterns() {
-  const std::scoped_lock lock(mutex_);
-  Strings patterns = work_.tests.patterns;
-  std::erase_if(patterns, [&](const auto& pattern) { return matched_.contains(pattern); });
-  return patterns;
 }
 
 }  // namespace assay::ci

@@ -24,23 +24,22 @@ class RunContext {
   const Workspace& workspace() const { return workspace_; }
   const Masker& masker() const { return masker_; }
   const Snapshot& snapshot() const { return snapshot_; }
+  TestFilter& filter() { return filter_; }
   Scheduler& scheduler() { return scheduler_; }
   fs::path report_dir() const { return workspace_.state.reports(start_.id); }
 
   /// A program's words, made printable and with secrets masked. All that is kept goes through it.
   std::string scrub(std::string_view text) const;
 
-  /// Scrubs a failure, makes its paths relative, gives it its id and group, and emits it.
+  /// Scrubs a failure, makes its paths relative, gives it its id and group, and emits it. Under
+  /// `--fail-fast` it then stops the run.
   std::string report(Failure failure, const fs::path& build_dir);
 
   /// Emits a batch, and gives its new id.
   int report(Batch batch);
 
-  /// Whether the run is to include a test of this name.
-  bool selects(const std::string& test);
-
-  /// The patterns that no name given to `selects` has matched.
-  Strings unmatched_patterns();
+  /// Why work is left undone once the scheduler has stopped.
+  std::string why_stopped() const;
 
   /// Notes something for the reports. Each text is kept once.
   void warn(const std::string& text);
@@ -52,11 +51,11 @@ class RunContext {
   const Workspace& workspace_;
   const Masker& masker_;
   const Snapshot& snapshot_;
-  const std::set<std::string> replay_;
+  TestFilter filter_;
   Scheduler scheduler_;
   std::atomic<int> batches_ = 0;
+  std::atomic<bool> failed_fast_ = false;
   std::mutex mutex_;
-  std::set<std::string> matched_;
   std::set<std::string> failure_ids_;
   std::set<std::string> warnings_;
 };

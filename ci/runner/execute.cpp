@@ -50,11 +50,11 @@ Strings execute(RunContext& context, EventSink& sink, const std::stop_token& sto
 
   const TempDir scratch(workspace.state.scratch());
   context.scheduler().run(workspace.launcher, scratch.path(), sink, stop);
-  if (stop.stop_requested()) return {};
+  if (context.scheduler().has_stopped()) return {};
   warn_of_idle_expectations(context, runners);
   // Where no suite got as far as listing its tests, it is not the pattern that is at fault.
   if (!runners.empty() && std::ranges::none_of(runners, &JobRunner::has_listed)) return {};
-  return context.unmatched_patterns();
+  return context.filter().unmatched();
 }
 
 }  // namespace assay::ci

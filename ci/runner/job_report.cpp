@@ -57,13 +57,36 @@ void JobReport::failure(Stage stage, Observation seen, int batch) const {
   context_.report(failure_from(stage, std::move(seen), "", batch), setting_.build_dir());
 }
 
-void JobReport::result(const std::vector<Trial>& trials, std::size_t deciding) const {
+void JobReport::leaks(const std::string& who, const Observation& seen) const {
+  if (seen.leaked == 0 || seen.outcome == Outcome::timed_out) return;
+  context_.warn(who + " of suite " + setting_.suite().name +
+                " left processes running, which were killed" +
+                (seen.outcome == Outcome::passed && !seen.note.empty() ? "; " + seen.note : ""));
+}
+
+Failure JobReport::failure_of_test(const std::vector<Trial>& trials, std::size_t deciding) const {
+  const Trial& trial = trials[deciding];
+  Failure failure = failure_from(Stage::test, trial.seen, trial.seed, trial.batch);
+  if (trial.had_company && trials.size() > 1 && trials[1].seen.outcome != Outcome::not_run) {
+    const Observation& alone = trials[1].seen;
+    failure.passes_alone = !is_failure(alone.outcome);
+    failure.needs_batch =
+        alone.outcome != trial.seen.outcome ||
+        cause_of(failure_from(Stage::test, alone, "", 0)).id != cause_of(failure).id;
+  }
+  failure.test = trial.name;
+  failure.flaky = setting_.retries() > 0 && trials.back().seen.outcome == Outcome::passed;
+  return failure;
+}
+
+bool JobReport::result(const std::vector<Trial>& trials, std::size_t deciding) const {
   const Trial& trial = trials.at(deciding);
   Result result{.cell = setting_.cell(),
                 .suite = setting_.suite().name,
                 .test = trial.name,
                 .outcome = trial.seen.outcome,
                 .expected_failure = trial.expected_failure,
+                .quarantine = setting_.quarantine_of(trial.name),
                 .artifacts = trial.artifacts};
   for (const auto& each : trials) {
     if (each.seen.outcome == Outcome::not_run) continue;
@@ -74,21 +97,20 @@ void JobReport::result(const std::vector<Trial>& trials, std::size_t deciding) c
                                .machine = context_.workspace().machine.host});
   }
   if (is_failure(result.outcome)) {
-    Failure failure = failure_from(Stage::test, trial.seen, trial.seed, trial.batch);
-    const Observation& alone = trials.back().seen;
-    if (alone.outcome != Outcome::not_run && &trial != &trials.back()) {
-      failure.passes_alone = !is_failure(alone.outcome);
-      failure.needs_batch =
-          alone.outcome != trial.seen.outcome ||
-          cause_of(failure_from(Stage::test, alone, "", 0)).id != cause_of(failure).id;
-    }
-    failure.test = trial.name;
+    Failure failure = failure_of_test(trials, deciding);
+    failure.quarantined = !result.quarantine.empty();
+    if (failure.flaky) result.outcome = Outcome::flaky;
     result.failure = context_.report(std::move(failure), setting_.build_dir());
   } else if (!has_run(result.outcome)) {
     result.reason = shorten(context_.scrub(first_line(trial.seen.message)), 500);
-    if (result.reason.empty()) result.reason = "the test gave no reason";
+    if (result.reason.empty()) {
+      result.reason =
+          result.outcome == Outcome::skipped ? "the test gave no reason" : context_.why_stopped();
+    }
   }
+  const bool has_no_excuse = is_failure(result.outcome) && result.quarantine.empty();
   context_.scheduler().emit(std::move(result));
+  return has_no_excuse;
 }
 
 Strings JobReport::keep_artifacts(const std::string& test, const fs::path& tmp) const {

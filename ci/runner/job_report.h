@@ -14,6 +14,7 @@ struct Trial {
   Observation seen;
   std::string seed;  ///< The test's own, if known.
   int batch = 0;
+  bool had_company = false;  ///< Other tests ran before it in its process.
   bool expected_failure = false;
   Strings artifacts;
 };
@@ -31,13 +32,19 @@ class JobReport {
   /// A failure that belongs to no test.
   void failure(Stage stage, Observation seen, int batch = 0) const;
 
-  /// The result of a test. `trials[deciding]` gives its outcome.
-  void result(const std::vector<Trial>& trials, std::size_t deciding = 0) const;
+  /// The result of a test. `trials[deciding]` gives its outcome, unless that is a failure, retries
+  /// are allowed and a later trial passed: then it is flaky. True if it is a failure with no
+  /// excuse.
+  bool result(const std::vector<Trial>& trials, std::size_t deciding = 0) const;
+
+  /// Warns if `who` left processes running.
+  void leaks(const std::string& who, const Observation& seen) const;
 
   /// Copies the files under `tmp` that the suite wants kept, and gives their new paths.
   Strings keep_artifacts(const std::string& test, const fs::path& tmp) const;
 
  private:
+  Failure failure_of_test(const std::vector<Trial>& trials, std::size_t deciding) const;
   Failure failure_from(Stage stage, Observation seen, const std::string& seed, int batch) const;
 
   RunContext& context_;

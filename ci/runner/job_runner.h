@@ -2,7 +2,6 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
 #include <mutex>
 #include <set>
 
@@ -28,19 +27,10 @@ class JobRunner {
   bool has_test_like(const std::string& pattern) const { return used_patterns_.contains(pattern); }
 
  private:
-  using OnTrial = std::function<void(Trial)>;
-
   void add_task(Scheduler::Task task);
   bool set_up(Slot& slot);
   void list(const Program& program, Slot& slot);
   void schedule(const Program& program, const Listing& listing);
-  void run_batch(const Program& program, Strings tests, Slot& slot);
-  /// Runs one process, and gives the tests that it did not reach.
-  Strings run_once(const Program& program, const Strings& tests, Slot& slot);
-  Trial try_alone(const Program& program, const Trial& in_batch, Slot& slot);
-  void warn_of_leaks(const std::string& who, const Observation& seen);
-  Observation run_process(const Program& program, const Strings& tests, const std::string& seed,
-                          Slot& slot, const OnTrial& on_trial);
 
   RunContext& context_;
   JobSetting setting_;

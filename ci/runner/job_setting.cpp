@@ -91,6 +91,23 @@ bool JobSetting::expects_failure(const std::string& name) const {
                              [&](const auto& pattern) { return glob_match(pattern, name); });
 }
 
+int JobSetting::retries() const {
+  return context_.work().tests.retries.value_or(suite().retries);
+}
+
+bool JobSetting::has_ended(const matrix::Quarantine& quarantine) const {
+  return !quarantine.until.empty() && context_.start().started.substr(0, 10) > quarantine.until;
+}
+
+std::string JobSetting::quarantine_of(const std::string& name) const {
+  for (const auto& entry : suite().quarantine) {
+    if (!glob_match(entry.test, name) || has_ended(entry)) continue;
+    return context_.scrub(entry.reason) +
+           (entry.until.empty() ? "" : " (until " + entry.until + ")");
+  }
+  return {};
+}
+
 bool JobSetting::can_batch() const {
   return suite().batch && !uses_tmp_ && !gives_seed_;
 }

@@ -45,6 +45,11 @@ class JobSetting {
   std::string name_of(const Program& program, const std::string& test) const;
 
   bool expects_failure(const std::string& name) const;
+  int retries() const;
+
+  /// Why the test is quarantined, and until when. Empty if it is not, or no longer.
+  std::string quarantine_of(const std::string& name) const;
+  bool has_ended(const matrix::Quarantine& quarantine) const;
 
   /// Whether each attempt gets a folder of its own.
   bool uses_tmp() const { return uses_tmp_; }

@@ -34,6 +34,8 @@ class Scheduler {
   /// For any thread. A task that demands more than the capacity gets all of it.
   void add(Resources demand, Task task);
   void emit(Event event);
+  void stop() { stop_.request_stop(); }
+  bool has_stopped() const { return stop_.stop_requested(); }
 
   /// Returns when no task is left. If a task or the sink throws, it stops the rest and rethrows.
   void run(const Command& launcher, const fs::path& scratch, EventSink& sink,

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "ci/runner/session.h"
 
-#include <algorithm>
-#include <random>
 #include <thread>
 
 #include "ci/record/queries.h"
@@ -14,23 +12,6 @@
 
 namespace assay::ci {
 namespace {
-
-/// Gives a closed Fd if a stop is requested first.
-Fd lock_state(const StateDir& state, EventSink& sink, const std::stop_token& stop) {
-  state.create();
-  Fd lock = try_lock(state.lock());
-  if (!lock.is_open()) {
-    sink.accept(Notice{.text = "waiting for another assay that is using " + state.root.string()});
-    sink.flush();
-  }
-  for (; !lock.is_open(); lock = try_lock(state.lock())) {
-    if (stop.stop_requested()) return lock;
-    std::this_thread::sleep_for(std::chrono::milliseconds(100));
-  }
-  remove_tree(state.scratch());  // What a killed run left.
-  fs::create_directories(state.scratch());
-  return lock;
-}
 
 /// Stores each burst of events before the user is shown it.
 class Recorder final : public EventSink {
@@ -50,27 +31,6 @@ class Recorder final : public EventSink {
   Store& store_;
   EventSink& display_;
 };
-
-std::string random_number() {
-  return std::to_string(std::random_device()() / 2);
-}
-
-/// Also knows the secrets that the project file itself hands to builds and tests.
-Masker masker_for_work(const matrix::Project& project, const WorkList& work,
-                       const Workspace& workspace) {
-  Masker masker = masker_for(project, workspace.environment);
-  for (const auto& build : work.builds) {
-    masker.learn(build.env);
-    masker.learn(build.define);
-  }
-  for (const auto& job : work.jobs) {
-    const auto cell = matrix::make_lookup(work.matrix, job.cell, workspace.environment, {});
-    masker.learn(expand_variables(job.suite.env, [&](std::string_view name) {
-      return name.starts_with("matrix.") || name.starts_with("env.") ? cell(name) : Strings();
-    }));
-  }
-  return masker;
-}
 
 /// Adds the folders that builds read but the snapshot lacks, and what git says is modified there.
 void add_outside_folders(Snapshot& snapshot, const WorkList& work, const Workspace& workspace) {
@@ -98,29 +58,6 @@ Strings source_changes(const Snapshot& before, const Workspace& workspace) {
   return changes;
 }
 
-/// The suites with no job, among those that were selected or among the others.
-Strings suites_left_out(const matrix::Project& project, const WorkList& work,
-                        const matrix::Selection& selection, bool selected) {
-  Strings names;
-  for (const auto& suite : project.suites) {
-    const auto is_its_job = [&](const Job& job) { return job.suite.name == suite.name; };
-    if (contains(selection.suites, suite.name) == selected &&
-        std::ranges::none_of(work.jobs, is_its_job)) {
-      names.push_back(suite.name);
-    }
-  }
-  return names;
-}
-
-Strings suites_run_once(const WorkList& work) {
-  Strings names;
-  for (const auto& job : work.jobs) {
-    if (job.suite.once && job.suite.condition.when.matches(matrix::Cell()))
-      names.push_back(job.suite.name);
-  }
-  return names;
-}
-
 matrix::PairCoverage coverage_of(const Run& run, const matrix::Matrix& matrix) {
   const auto ran = cells_that_ran(run);
   std::vector<matrix::Cell> cells;
@@ -132,6 +69,22 @@ matrix::PairCoverage coverage_of(const Run& run, const matrix::Matrix& matrix) {
 
 }  // namespace
 
+Fd lock_state(const StateDir& state, EventSink& sink, const std::stop_token& stop) {
+  state.create();
+  Fd lock = try_lock(state.lock());
+  if (!lock.is_open()) {
+    sink.accept(Notice{.text = "waiting for another assay that is using " + state.root.string()});
+    sink.flush();
+  }
+  for (; !lock.is_open(); lock = try_lock(state.lock())) {
+    if (stop.stop_requested()) return lock;
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
+  remove_tree(state.scratch());  // What a killed run left.
+  fs::create_directories(state.scratch());
+  return lock;
+}
+
 Session::Session(const StateDir& state, EventSink& sink, std::stop_token stop)
     : sink_(sink),
       stop_(std::move(stop)),
@@ -142,45 +95,19 @@ Run Session::perform(const ProjectFile& file, const RunOrder& order, Workspace w
   const auto began = Clock::now();
   const matrix::Project& project = file.project;
   workspace.environment = cleaned(std::move(workspace.environment), project);
-  TestChoice tests = order.tests;
-  if (tests.seed.empty()) tests.seed = random_number();
-  const matrix::Selection selection = matrix::select(project, order.request);
-  const WorkList work = plan_work(project, selection, order.request.suites, workspace, tests);
-  const Masker masker = masker_for_work(project, work, workspace);
+  RunPlan plan = plan_run(file, order, workspace);
+  auto& [start, work, masker] = plan;
 
   Snapshot snapshot = take_snapshot(workspace.source, excluded_paths(workspace));
   add_outside_folders(snapshot, work, workspace);
   save_uncommitted(snapshot, store_, masker);
-  const RunStart start{.id = short_id({utc_now(), random_number(), random_number()}),
-                       .project = project.name.empty() ? order.project_name : project.name,
-                       .version = order.version,
-                       .started = utc_now(),
-                       .seed = tests.seed,
-                       .test_seed = tests.test_seed,
-                       .plan = selection.plan,
-                       .test_filter = tests.replay.empty() ? tests.patterns : tests.replay,
-                       .strict = order.strict,
-                       .repro_of = order.repro_of,
-                       .config_path = file.path,
-                       .config = masker.mask(file.text),
-                       .config_digest = digest_of({file.text}),
-                       .source = snapshot.source,
-                       .machine = workspace.machine,
-                       .environment = to_record(workspace.environment, project),
-                       .secret_names = secret_names(workspace.environment, project),
-                       .referenced = project.env_references,
-                       .cells = work.cells,
-                       .matrix_cells = matrix::count_cells(project.matrix),
-                       .other_suites = suites_left_out(project, work, selection, false),
-                       .idle_suites = suites_left_out(project, work, selection, true),
-                       .shared_suites = suites_run_once(work),
-                       .release_policy = project.release.policy};
+  start.source = snapshot.source;
   Recorder recorder(store_, sink_);
   recorder.accept(start);
   recorder.flush();
   // At once, so that a run which never gets to write reports does not leave older ones as the
   // latest.
-  if (order.repro_of.empty()) workspace.state.mark_latest(start.id);
+  if (order.repro_of.empty() && !start.list_only) workspace.state.mark_latest(start.id);
 
   RunContext context(start, work, workspace, masker, snapshot);
   RunEnd end{.unmatched_tests = execute(context, recorder, stop_)};

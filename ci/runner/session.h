@@ -4,27 +4,14 @@
 #include <stop_token>
 #include <string>
 
-#include "ci/runner/work_list.h"
+#include "ci/runner/run_plan.h"
 #include "ci/store/store.h"
 
 namespace assay::ci {
 
-/// A project file, read.
-struct ProjectFile {
-  std::string path;  ///< From the project's root.
-  std::string text;
-  matrix::Project project;
-};
-
-/// All that one run is asked to do.
-struct RunOrder {
-  matrix::Request request;
-  TestChoice tests;  ///< With no seed, one is drawn.
-  bool strict = false;
-  std::string repro_of;
-  std::string project_name;  ///< For a project file that gives none.
-  std::string version;
-};
+/// Takes the state folder's lock, telling `sink` if it has to wait. Gives a closed Fd if a stop is
+/// requested first.
+Fd lock_state(const StateDir& state, EventSink& sink, const std::stop_token& stop);
 
 /// One process's exclusive use of a state folder, for one run after another.
 class Session {

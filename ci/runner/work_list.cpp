@@ -81,6 +81,7 @@ void plan_cell(WorkList& work, const matrix::Project& project, const matrix::Cel
     if (!suite.condition.holds(cell) || (!suite.build.empty() && build == builds.end())) continue;
     if (needs_a_gpu(suite, cell) && !suite.once) entry.gpu_suites.push_back(suite.name);
     if (!contains(suites, suite.name) || (suite.once && has_job(work, suite.name))) continue;
+    if (!work.tests.has_job(cell.id(), suite.name)) continue;
     entry.suites.push_back(suite.name);
     work.jobs.push_back({.cell = cell, .suite = suite});
     if (build != builds.end()) work.jobs.back().build = build->second;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ci/runner/needs.h"
+#include "ci/runner/test_choice.h"
 #include "ci/runner/workspace.h"
 #include "matrix/selection.h"
 
@@ -32,14 +33,6 @@ struct Job {
   matrix::Cell cell;
   matrix::Suite suite;
   std::optional<std::size_t> build;  ///< Its position in the work list.
-};
-
-/// Which tests to run, and with which seeds.
-struct TestChoice {
-  std::string seed;
-  std::string test_seed;  ///< If not empty, every test gets this one.
-  Strings patterns;       ///< If not empty, only tests whose names match one.
-  Strings replay;         ///< If not empty, exactly these tests, in one process where they can be.
 };
 
 struct WorkList {

@@ -4,23 +4,54 @@
 #include "support/errors.h"
 
 namespace assay::ci {
+namespace {
+
+std::uintmax_t size_of(const fs::path& path) {
+  std::error_code error;
+  const auto status = fs::symlink_status(path, error);
+  if (!fs::is_directory(status)) return fs::is_regular_file(status) ? fs::file_size(path) : 0;
+  std::uintmax_t bytes = 0;
+  for (const auto& entry : fs::directory_iterator(path, error)) bytes += size_of(entry.path());
+  return bytes;
+}
+
+}  // namespace
 
 void StateDir::create() const {
   // The Cache Directory Tagging standard also keeps backup tools out of the build trees.
   const fs::path tag = root / "builds" / "CACHEDIR.TAG";
-  if (fs::exists(tag)) return;
-  const bool is_ours = fs::exists(database());
-  for (const auto& path : {scratch(), work_tree(), root / ".gitignore"}) {
-    // Another assay may be making the folder right now, and writes the tag first.
-    if (!is_ours && fs::exists(path) && !fs::exists(tag)) {
+  if (fs::exists(tag) && fs::exists(lock())) return;
+  for (const auto& path :
+       {scratch(), work_tree(), root / "builds", root / "reports", root / ".gitignore"}) {
+    // Another assay may be making the folder right now, and makes the lock first.
+    if (fs::exists(path) && !fs::exists(lock()) && !fs::exists(database())) {
       throw UserError({.place = {.file = root},
                        .cause = "the state folder already holds '" + path.filename().string() +
                                 "', which assay would overwrite",
                        .hint = "give --state-dir a folder of its own"});
     }
   }
+  fs::create_directories(root);
+  try_lock(lock());
   write_file(tag, "Signature: 8a477f597d28d172789f06886806bc55\n");
   write_file(root / ".gitignore", "*\n");
+}
+
+std::uintmax_t StateDir::clean(bool runs_too) const {
+  std::vector<fs::path> paths = {work_tree()};
+  for (const auto& entry : fs::directory_iterator(root / "builds")) {
+    if (entry.is_directory()) paths.push_back(entry.path());
+  }
+  if (runs_too) {
+    paths.insert(paths.end(),
+                 {root / "reports", database(), root / "runs.db-wal", root / "runs.db-shm"});
+  }
+  std::uintmax_t freed = 0;
+  for (const auto& path : paths) {
+    freed += size_of(path);
+    if (!remove_tree(path)) throw WorkError({.cause = "cannot remove " + path.string()});
+  }
+  return freed;
 }
 
 void StateDir::mark_latest(const std::string& run) const {

@@ -22,6 +22,10 @@ struct StateDir {
   /// that are not assay's, since parts of it are emptied without asking.
   void create() const;
 
+  /// Removes build trees and the work tree, and with `runs_too` every run and report. Gives the
+  /// bytes freed. The caller holds the lock.
+  std::uintmax_t clean(bool runs_too) const;
+
   /// Points reports/latest at a run.
   void mark_latest(const std::string& run) const;
 };

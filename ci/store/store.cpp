@@ -14,7 +14,7 @@ namespace {
 constexpr int schema_version = 1;
 
 constexpr const char* schema = R"(
-  CREATE TABLE runs (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, repro_of TEXT NOT NULL,
+  CREATE TABLE runs (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, kind TEXT NOT NULL,
                      start_record TEXT NOT NULL, end_record TEXT NOT NULL DEFAULT '{}');
   CREATE TABLE builds (run INTEGER NOT NULL REFERENCES runs, record TEXT NOT NULL);
   CREATE TABLE batches (run INTEGER NOT NULL REFERENCES runs, record TEXT NOT NULL);
@@ -28,6 +28,11 @@ constexpr const char* schema = R"(
   CREATE INDEX failures_by_run ON failures (run);
   PRAGMA user_version = 1;
 )";
+
+std::string_view kind_of(const RunStart& start) {
+  if (start.list_only) return "list";
+  return start.repro_of.empty() ? "run" : "repro";
+}
 
 template <typename Record>
 std::vector<Record> load_table(Database& database, const std::string& table,
@@ -98,8 +103,8 @@ void Store::flush() {
 void Store::accept(const Event& event) {
   std::visit(Overloaded{
                  [&](const RunStart& start) {
-                   write("INSERT INTO runs (id, repro_of, start_record) VALUES (?, ?, ?)",
-                         {start.id, start.repro_of, to_json_text(start)});
+                   write("INSERT INTO runs (id, kind, start_record) VALUES (?, ?, ?)",
+                         {start.id, kind_of(start), to_json_text(start)});
                    run_ = *database_.value("SELECT last_insert_rowid()");
                  },
                  [&](const Build& build) {
@@ -137,7 +142,7 @@ std::optional<std::string> Store::blob(const std::string& id) {
 }
 
 std::optional<std::string> Store::last_run() {
-  return database_.value("SELECT id FROM runs WHERE repro_of = '' ORDER BY number DESC LIMIT 1");
+  return database_.value("SELECT id FROM runs WHERE kind = 'run' ORDER BY number DESC LIMIT 1");
 }
 
 std::optional<Found> Store::find(const std::string& id) {
@@ -148,7 +153,7 @@ std::optional<Found> Store::find(const std::string& id) {
            UNION ALL SELECT group_id, run, failures.id, -run, rowid FROM failures
            UNION ALL SELECT id, number, '', -number, 0 FROM runs)
          SELECT name, runs.id, failure FROM known JOIN runs ON number = run
-         WHERE ?1 <> '' AND instr(name, ?1) = 1 ORDER BY repro_of <> '', age, position)",
+         WHERE ?1 <> '' AND instr(name, ?1) = 1 ORDER BY kind <> 'run', age, position)",
       {to_lower(id)}, [&](Database::Row row) {
         matches.emplace(row[0], Found{.run = std::string(row[1]), .failure = std::string(row[2])});
       });

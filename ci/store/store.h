@@ -30,7 +30,7 @@ class Store final : public EventSink {
   bool has_blob(const std::string& id);
   std::optional<std::string> blob(const std::string& id);
 
-  /// The newest run that is not a reproduction.
+  /// The newest run that is not a reproduction or a listing.
   std::optional<std::string> last_run();
 
   /// Looks up the id of a failure, a run or a group, or a unique start of one. A group stands for

@@ -31,4 +31,6 @@ void add_seeds(const yaml::Node& node, const Scope& scope, Suite& suite);
 std::vector<Suite> read_suites(const yaml::Node& root, const std::vector<Build>& builds,
                                const Scope& scope);
 
+std::vector<Quarantine> read_quarantine(const yaml::Node& node);
+
 }  // namespace assay::matrix

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "matrix/limits.h"
 #include "matrix/named.h"
 #include "matrix/read/names.h"
 #include "matrix/read/sections.h"
@@ -71,6 +72,8 @@ void read_settings(const Node& node, Suite& suite) {
   if (const Node* value = node.find("isolation")) {
     suite.batch = value->word({"batch", "process"}) == "batch";
   }
+  if (const Node* value = node.find("retries")) suite.retries = value->integer(0, limits::retries);
+  if (const Node* value = node.find("quarantine")) suite.quarantine = read_quarantine(*value);
   if (const Node* value = node.find("trace")) suite.trace = value->flag();
   if (const Node* value = node.find("expect_fail")) suite.expect_fail = read_patterns(*value);
   if (const Node* value = node.find("artifacts")) suite.artifacts = read_artifacts(*value);
@@ -131,11 +134,13 @@ Suite read_suite(const Node& node, const Node& root, const std::vector<Build>& b
         *kind, {.supported = {"gtest", "command"},
                 .reserved = {"ctest", "meson", "pytest", "catch2", "benchmark"}});
   }
-  yaml::check_keys(node, owner,
-                   {.supported = {"kind", "run", "shell", "each", "build", "setup", "cwd", "env",
-                                  "wrap", "timeout", "isolation", "trace", "fail_on", "expect_fail",
-                                  "seeds", "artifacts", "when", "unless", "needs"},
-                    .reserved = {"list", "results", "select", "retries", "quarantine", "image"}});
+  yaml::check_keys(
+      node, owner,
+      {.supported = {"kind",    "run",         "shell",   "each",       "build",     "setup",
+                     "cwd",     "env",         "wrap",    "timeout",    "isolation", "trace",
+                     "fail_on", "expect_fail", "retries", "quarantine", "seeds",     "artifacts",
+                     "when",    "unless",      "needs"},
+       .reserved = {"list", "results", "select", "image"}});
   if (!kind) node.fail_at_key(owner + " has no 'kind'", "add 'kind: gtest' or 'kind: command'");
   suite.build = read_build_name(node, builds);
 

@@ -14,6 +14,7 @@ Strings reservations(const ci::Run& run) {
   const ci::Source& source = run.start.source;
   Strings reasons = ci::reasons_incomplete(run);
   if (!run.start.test_filter.empty()) reasons.emplace_back("the run was filtered by test");
+  if (!run.start.shard.empty()) reasons.push_back("the run was only shard " + run.start.shard);
   if (!source.modified.empty()) {
     reasons.push_back("the source is modified: " + list_some(source.modified, 3));
   }
@@ -42,7 +43,9 @@ std::string_view name_of(Vote vote) {
 Suggestion suggest_vote(const ci::Run& run) {
   const ci::Judgement judgement = ci::judge(run);
   if (judgement.verdict == ci::Verdict::failed) {
-    const auto is_excused = [&](const auto& failure) { return is_experimental(run, failure); };
+    const auto is_excused = [&](const auto& failure) {
+      return !ci::counts_against(failure, run.start) || is_experimental(run, failure);
+    };
     if (!run.failures.empty() && std::ranges::all_of(run.failures, is_excused)) {
       return {.vote = Vote::minus_zero,
               .reason = judgement.reason + ", only in experimental cells"};

@@ -144,7 +144,7 @@ Build perform_build(RunContext& context, const BuildWork& work, Slot& slot) {
   auto failure =
       slot.stop.stop_requested() ? std::nullopt : attempt_build(context, work, slot, build);
   build.duration = since(started);
-  if (build.status == BuildStatus::not_run) build.reason = "the run was interrupted";
+  if (build.status == BuildStatus::not_run) build.reason = context.why_stopped();
   if (failure) build.reason = "the build failed";
   context.scheduler().emit(build);
   if (failure) {

@@ -74,7 +74,7 @@ Observation observe_ending(const Ending& ending, Duration timeout) {
       if (!ending.threads.empty()) seen.frames = ending.threads.front().frames;
       break;
     case Ending::Kind::interrupted:
-      return {.outcome = Outcome::not_run, .message = "the run was interrupted"};
+      return {.outcome = Outcome::not_run};
     case Ending::Kind::not_started:
       seen.message = ending.detail;
       break;

@@ -37,7 +37,7 @@ struct Observation {
   bool status_only = false;  ///< Nothing but the exit status shows a failure.
 };
 
-/// Judges a process by how it ended. An interrupted one is `not_run`.
+/// Judges a process by how it ended. An interrupted one is `not_run`, with no reason.
 Observation observe_ending(const Ending& ending, Duration timeout);
 
 /// Matches the lines that `read_output` must get to see, however long the output.

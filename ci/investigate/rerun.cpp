@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "ci/investigate/rerun.h"
+
+#include "ci/record/queries.h"
+#include "ci/record/verdict.h"
+
+namespace assay::ci {
+
+void narrow_to_failures(RunOrder& order, const Run& run) {
+  std::set<std::string> cells;
+  std::set<std::string> suites;
+  std::set<TestChoice::JobKey> whole;
+  for (const auto& failure : run.failures) {
+    if (!counts_against(failure, run.start)) continue;
+    cells.insert(failure.cell);
+    const Strings tests = tests_to_replay(run, failure);
+    for (const auto& suite :
+         failure.suite.empty() ? find_cell(run, failure.cell)->suites : Strings{failure.suite}) {
+      suites.insert(suite);
+      order.tests.only[{failure.cell, suite}].insert(tests.begin(), tests.end());
+      if (tests.empty()) whole.emplace(failure.cell, suite);
+    }
+  }
+  if (cells.empty()) {
+    throw UserError(
+        {.cause = "nothing failed in the last run, " + run.start.id, .hint = "leave out --failed"});
+  }
+  for (const auto& job : whole) order.tests.only[job].clear();
+  order.request = {.cells = {cells.begin(), cells.end()}, .suites = {suites.begin(), suites.end()}};
+  order.tests.one_batch = true;
+  if (order.tests.seed.empty()) {
+    order.tests.seed = run.start.seed;
+    if (order.tests.test_seed.empty()) order.tests.test_seed = run.start.test_seed;
+  }
+}
+
+}  // namespace assay::ci

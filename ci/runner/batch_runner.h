@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "ci/runner/job_report.h"
+
+namespace assay::ci {
+
+/// Takes some tests of one program to a result each, in as many processes as that needs: a new one
+/// after a crash, one for a test that failed after others, and one for each retry.
+class BatchRunner {
+ public:
+  BatchRunner(RunContext& context, const JobSetting& setting, const Program& program, Slot& slot)
+      : context_(context),
+        setting_(setting),
+        report_(context, setting),
+        program_(program),
+        slot_(slot) {}
+
+  void run(Strings tests);
+
+ private:
+  /// What the tests of one process offer as an explanation for a bad exit status.
+  struct Tally {
+    bool failure = false;
+    bool excused_failure = false;  ///< Expected, flaky or quarantined.
+    /// Tests that did not pass, though nothing says whether they failed or skipped, and skip alone.
+    std::vector<std::vector<Trial>> seemingly_skipped;
+  };
+
+  /// Gives the tests that the process did not reach.
+  Strings run_once(const Strings& tests);
+  Observation run_process(const Strings& tests, const std::string& seed,
+                          const std::function<void(Trial)>& on_trial);
+  void follow_up(Trial first, Tally& tally);
+  void conclude(const std::vector<Trial>& trials, std::size_t deciding, Tally& tally) const;
+  void judge_outside(Observation outside, int batch, const Tally& tally) const;
+
+  RunContext& context_;
+  const JobSetting& setting_;
+  JobReport report_;
+  const Program& program_;
+  Slot& slot_;
+};
+
+}  // namespace assay::ci

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "ci/runner/run_plan.h"
+
+#include <algorithm>
+#include <random>
+
+#include "ci/runner/variables.h"
+#include "support/digest.h"
+
+namespace assay::ci {
+namespace {
+
+std::string random_number() {
+  return std::to_string(std::random_device()() / 2);
+}
+
+/// Also knows the secrets that the project file itself hands to builds and tests.
+Masker masker_for_work(const matrix::Project& project, const WorkList& work,
+                       const Workspace& workspace) {
+  Masker masker = masker_for(project, workspace.environment);
+  for (const auto& build : work.builds) {
+    masker.learn(build.env);
+    masker.learn(build.define);
+  }
+  for (const auto& job : work.jobs) {
+    const auto cell = matrix::make_lookup(work.matrix, job.cell, workspace.environment, {});
+    masker.learn(expand_variables(job.suite.env, [&](std::string_view name) {
+      return name.starts_with("matrix.") || name.starts_with("env.") ? cell(name) : Strings();
+    }));
+  }
+  return masker;
+}
+
+/// The suites with no job, among those that were selected or among the others.
+Strings suites_left_out(const matrix::Project& project, const WorkList& work,
+                        const matrix::Selection& selection, bool selected) {
+  Strings names;
+  for (const auto& suite : project.suites) {
+    const auto is_its_job = [&](const Job& job) { return job.suite.name == suite.name; };
+    if (contains(selection.suites, suite.name) == selected &&
+        std::ranges::none_of(work.jobs, is_its_job)) {
+      names.push_back(suite.name);
+    }
+  }
+  return names;
+}
+
+Strings suites_run_once(const WorkList& work) {
+  Strings names;
+  for (const auto& job : work.jobs) {
+    if (job.suite.once && job.suite.condition.when.matches(matrix::Cell()))
+      names.push_back(job.suite.name);
+  }
+  return names;
+}
+
+}  // namespace
+
+RunPlan plan_run(const ProjectFile& file, const RunOrder& order, const Workspace& workspace) {
+  const matrix::Project& project = file.project;
+  TestChoice tests = order.tests;
+  if (tests.seed.empty()) tests.seed = random_number();
+  const matrix::Selection selection = matrix::select(project, order.request);
+  WorkList work = plan_work(project, selection, order.request.suites, workspace, tests);
+  Masker masker = masker_for_work(project, work, workspace);
+  RunStart start{.id = short_id({utc_now(), random_number(), random_number()}),
+                 .project = project.name.empty() ? order.project_name : project.name,
+                 .version = order.version,
+                 .started = utc_now(),
+                 .seed = tests.seed,
+                 .test_seed = tests.test_seed,
+                 .plan = selection.plan,
+                 .test_filter = tests.filter(),
+                 .shard = tests.shard.text(),
+                 .strict = order.strict,
+                 .list_only = tests.list_only,
+                 .repro_of = order.repro_of,
+                 .config_path = file.path,
+                 .config = masker.mask(file.text),
+                 .config_digest = digest_of({file.text}),
+
+                 .machine = workspace.machine,
+                 .environment = to_record(workspace.environment, project),
+                 .secret_names = secret_names(workspace.environment, project),
+                 .referenced = project.env_references,
+                 .cells = work.cells,
+                 .matrix_cells = matrix::count_cells(project.matrix),
+                 .other_suites = suites_left_out(project, work, selection, false),
+                 .idle_suites = suites_left_out(project, work, selection, true),
+                 .shared_suites = suites_run_once(work),
+                 .release_policy = project.release.policy};
+  return {.start = std::move(start), .work = std::move(work), .masker = std::move(masker)};
+}
+
+}  // namespace assay::ci

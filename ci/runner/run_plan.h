@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <string>
+
+#include "ci/runner/work_list.h"
+#include "support/secrets.h"
+
+namespace assay::ci {
+
+/// A project file, read.
+struct ProjectFile {
+  std::string path;  ///< From the project's root.
+  std::string text;
+  matrix::Project project;
+};
+
+/// All that one run is asked to do.
+struct RunOrder {
+  matrix::Request request;
+  TestChoice tests;  ///< With no seed, one is drawn.
+  bool strict = false;
+  std::string repro_of;
+  std::string project_name;  ///< For a project file that gives none.
+  std::string version;
+};
+
+struct RunPlan {
+  RunStart start;  ///< All but the source.
+  WorkList work;
+  Masker masker;
+};
+
+/// Starts no process and writes nothing. Throws UserError for a selection that makes no sense.
+RunPlan plan_run(const ProjectFile& file, const RunOrder& order, const Workspace& workspace);
+
+}  // namespace assay::ci
