@@ -62,6 +62,8 @@ struct Build {
   Variables define;
   std::vector<Template> args;
   std::vector<Template> targets;
+  CommandTemplate command;  ///< Of the system `script`.
+  bool in_source = false;
   int jobs = 0;  ///< 0 if not given.
   Variables env;
   Condition condition;
@@ -87,15 +89,18 @@ struct Suite {
   std::string name;
   Place place;
   std::string kind;
-  CommandTemplate command;  ///< Never empty: with `each` it defaults to `${{ test.path }}`.
+  CommandTemplate command;  ///< Never empty: `each` and some kinds give a default.
   std::optional<Template> each;
-  std::string build;  ///< The name of its build. Empty if it has none.
-  bool once = false;  ///< `build: none` and no axis used: it runs in one cell only.
+  CommandTemplate list;           ///< Prints the names of the tests. May be empty.
+  std::optional<Template> junit;  ///< The file of results that the command writes.
+  std::vector<Template> select;   ///< Words to append to run one test.
+  std::string build;              ///< The name of its build. Empty if it has none.
+  bool once = false;              ///< `build: none` and no axis used: it runs in one cell only.
   std::vector<CommandTemplate> setup;
   std::optional<Template> cwd;
   Variables env;  ///< With the top-level `env` merged in.
   std::vector<Template> wrap;
-  Duration timeout = std::chrono::minutes(10);
+  std::optional<Duration> timeout;
   bool batch = true;  ///< False for `isolation: process`.
   bool trace = true;
   int retries = 0;
@@ -114,6 +119,7 @@ struct Plan {
   Selector cells = Selector::everything();
   std::optional<Cover> cover;
   Strings suites;  ///< Every suite, if the plan names none.
+  Strings first;   ///< Those of `suites` that gate the rest.
   Place place;
 };
 

@@ -135,9 +135,13 @@ Selection select(const Project& project, const Request& request) {
   const Plan* usual = named || project.plans.empty() ? named : &project.plans.front();
   const Plan* for_cells = request.cells.empty() ? usual : named;
   const Plan* for_suites = request.suites.empty() ? usual : named;
-  return {.plan = for_cells || for_suites ? usual->name : "",
-          .cells = choose_cells(project.matrix, for_cells, request.cells),
-          .suites = choose_suites(project, for_suites, request.suites)};
+  Selection selection{.plan = for_cells || for_suites ? usual->name : "",
+                      .cells = choose_cells(project.matrix, for_cells, request.cells),
+                      .suites = choose_suites(project, for_suites, request.suites)};
+  for (const auto& suite : selection.suites) {
+    if (for_suites && contains(for_suites->first, suite)) selection.first.push_back(suite);
+  }
+  return selection;
 }
 
 std::vector<Cell> list_cells(const Project& project, const Request& request) {

@@ -20,6 +20,7 @@ struct Selection {
   std::string plan;         ///< The plan that applied, if one did.
   std::vector<Cell> cells;  ///< Never empty. The first axis varies slowest.
   Strings suites;           ///< In the file's order.
+  Strings first;            ///< Those of `suites` that gate the rest.
 };
 
 /// The cells and suites to run. Throws UserError for an unknown name, or if no cell is left.

@@ -19,9 +19,11 @@ struct BuildProgress {
   std::string step;
 };
 
-/// Tests were found that will each have a Result.
+/// A program has told which tests it has.
 struct TestsListed {
-  std::size_t count = 0;
+  std::size_t count = 0;  ///< Of those that will each have a Result.
+  std::string program;    ///< Tells it from the run's other programs.
+  std::string digest;     ///< Of all its tests' names, and its toolchain.
 };
 
 /// Something that the user should know at once, and that is not kept.

@@ -47,6 +47,7 @@ struct Failure {
   bool needs_batch = false;   ///< By itself it passed, or failed in another way.
   bool flaky = false;         ///< It passed on a retry.
   bool quarantined = false;
+  bool disputed = false;  ///< By its own runner's rules the test passed or skipped.
   std::string group;
 };
 

@@ -45,6 +45,7 @@ void visit_fields(Is<Result> auto& result, const auto& field) {
   field("quarantine", result.quarantine);
   field("failure", result.failure);
   field("artifacts", result.artifacts);
+  field("labels", result.labels);
   field("attempts", result.attempts);
 }
 
@@ -78,6 +79,7 @@ void visit_fields(Is<Failure> auto& failure, const auto& field) {
   field("needs_batch", failure.needs_batch);
   field("flaky", failure.flaky);
   field("quarantined", failure.quarantined);
+  field("disputed", failure.disputed);
   field("group", failure.group);
 }
 
@@ -142,6 +144,10 @@ void visit_fields(Is<RunStart> auto& start, const auto& field) {
   field("test_filter", start.test_filter);
   field("shard", start.shard);
   field("list_only", start.list_only);
+  field("failed_only", start.failed_only);
+  field("retries", start.retries);
+  field("build_dir", start.build_dir);
+  field("gates", start.gates);
   field("strict", start.strict);
   field("repro_of", start.repro_of);
   field("config_path", start.config_path);

@@ -54,6 +54,7 @@ struct Result {
   std::string quarantine;         ///< Why it is quarantined. Empty if it is not.
   std::string failure;            ///< The id of its Failure, if it has one.
   Strings artifacts;              ///< Relative to the run's report folder.
+  Strings labels;
   std::vector<Attempt> attempts;
 };
 

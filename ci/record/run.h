@@ -72,9 +72,13 @@ struct RunStart {
   std::string shard;  ///< "2/4", or empty for all tests.
   bool strict = false;
   bool list_only = false;
-  std::string repro_of;     ///< A failure's id, if this run reproduces one.
-  std::string config_path;  ///< From the project's root.
-  std::string config;       ///< The project file's text, with secrets masked.
+  bool failed_only = false;  ///< It has only what failed in the run before.
+  int retries = -1;          ///< In place of each suite's own, unless negative.
+  std::string build_dir;     ///< A tree that was built outside assay, and tested as it was.
+  Strings gates;             ///< Suites that gate the rest.
+  std::string repro_of;      ///< A failure's id, if this run reproduces one.
+  std::string config_path;   ///< From the project's root.
+  std::string config;        ///< The project file's text, with secrets masked.
   std::string config_digest;
   Source source;
   Machine machine;

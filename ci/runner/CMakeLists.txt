@@ -5,11 +5,11 @@ assay_library(runner
   SOURCES batch_runner.cpp batching.cpp context.cpp execute.cpp job_report.cpp job_runner.cpp
           job_setting.cpp machine.cpp needs.cpp run_plan.cpp scheduler.cpp session.cpp
           test_choice.cpp variables.cpp work_list.cpp
-          builds/build_system.cpp builds/build_task.cpp builds/cmake.cpp builds/tree_stamp.cpp
           source/history.cpp source/snapshot.cpp
           suites/command.cpp suites/gtest.cpp suites/gtest_batch.cpp suites/gtest_output.cpp
           suites/gtest_report.cpp suites/observation.cpp suites/suite_kind.cpp
   PUBLIC assay_store assay_supervisor assay_triage
   PRIVATE pugixml::pugixml)
+add_subdirectory(builds)
 
 assay_test(runner SOURCES batching_test.cpp suites/gtest_batch_test.cpp LINK assay_runner)

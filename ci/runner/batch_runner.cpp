@@ -15,6 +15,8 @@ bool is_decided_alone(const Trial& in_batch, const Trial& alone) {
       return alone.seen.outcome == Outcome::skipped || alone.seen.outcome == Outcome::not_run;
     case Doubt::events:
       return true;
+    case Doubt::rules:
+      return !is_failure(in_batch.seen.outcome) || alone.seen.outcome != Outcome::passed;
     case Doubt::none:
       break;
   }

@@ -44,7 +44,7 @@ Failure JobReport::failure_from(Stage stage, Observation seen, const std::string
           .outcome = seen.outcome,
           .signal = std::move(seen.signal),
           .message = seen.message.empty() ? "failed" : std::move(seen.message),
-          .seeds = setting_.seeds_with(seed),
+          .seeds = setting_.seeds_with(seed, std::move(seen.seeds)),
           .test_seed = seed,
           .frames = std::move(seen.frames),
           .threads = std::move(seen.threads),
@@ -91,7 +91,7 @@ bool JobReport::result(const std::vector<Trial>& trials, std::size_t deciding) c
   for (const auto& each : trials) {
     if (each.seen.outcome == Outcome::not_run) continue;
     result.attempts.push_back({.outcome = each.seen.outcome,
-                               .seeds = setting_.seeds_with(each.seed),
+                               .seeds = setting_.seeds_with(each.seed, each.seen.seeds),
                                .duration = each.seen.duration,
                                .batch = each.batch,
                                .machine = context_.workspace().machine.host});

@@ -8,6 +8,8 @@
 namespace assay::ci {
 namespace {
 
+constexpr Duration usual_timeout = std::chrono::minutes(10);
+
 /// The folder that a pattern's matches have in common: all before the part with a wildcard.
 fs::path fixed_folder(const std::string& pattern) {
   std::string literal;
@@ -124,8 +126,7 @@ std::string JobSetting::seed_in(std::string_view output) const {
   return match ? context_.scrub((*match)[1].substr(0, 100)) : "";
 }
 
-Seeds JobSetting::seeds_with(const std::string& test_seed) const {
-  Seeds seeds;
+Seeds JobSetting::seeds_with(const std::string& test_seed, Seeds seeds) const {
   if (suite().module_seed) seeds[suite().module_seed->name] = context_.work().tests.seed;
   if (!test_seed.empty()) seeds[suite().test_seed ? suite().test_seed->name : "test"] = test_seed;
   return seeds;
@@ -149,30 +150,34 @@ Command JobSetting::command_from(const matrix::CommandTemplate& words,
 }
 
 Launch JobSetting::launch(const TestValues& test, Slot& slot) const {
-  Command command = command_from(suite().command, test);
+  Launch launch{.command = command_from(suite().command, test),
+                .slot = slot,
+                .wrap = matrix::expand_words(suite().wrap, lookup(test)),
+                .timeout = suite().timeout.value_or(usual_timeout),
+                .timeout_is_given = suite().timeout.has_value(),
+                .trace = suite().trace,
+                .notable = &notable_,
+                .seed = context_.work().tests.seed,
+                .build_dir = build_dir_};
   const auto pass = [&](const std::optional<matrix::Seed>& seed, const std::string& value) {
     if (!seed || value.empty()) return;
-    if (!seed->env.empty()) command.env[seed->env] = value;
+    if (!seed->env.empty()) launch.command.env[seed->env] = value;
     const Strings words = matrix::expand_words(seed->arg, lookup(test, value));
-    command.argv.insert(command.argv.end(), words.begin(), words.end());
+    launch.seed_args.insert(launch.seed_args.end(), words.begin(), words.end());
   };
-  pass(suite().module_seed, context_.work().tests.seed);
+  pass(suite().module_seed, launch.seed);
   pass(suite().test_seed, test.seed);
-  Strings wrap = matrix::expand_words(suite().wrap, lookup(test));
-  if (!wrap.empty() && contains(wrap[0], "/")) wrap[0] = context_.workspace().source / wrap[0];
-  command.argv.insert(command.argv.begin(), wrap.begin(), wrap.end());
-  return {.command = std::move(command),
-          .slot = slot,
-          .timeout = suite().timeout,
-          .trace = suite().trace,
-          .notable = &notable_};
+  if (!launch.wrap.empty() && contains(launch.wrap[0], "/")) {
+    launch.wrap[0] = context_.workspace().source / launch.wrap[0];
+  }
+  return launch;
 }
 
 Launch JobSetting::launch_setup(const matrix::CommandTemplate& command, Slot& slot) const {
   // `timeout` is sized for one test, and set-up may fetch or generate data for all of them.
   return {.command = command_from(command, {.tmp = slot.scratch}),
           .slot = slot,
-          .timeout = std::max<Duration>(suite().timeout, std::chrono::minutes(10)),
+          .timeout = std::max(suite().timeout.value_or(Duration()), usual_timeout),
           .trace = suite().trace};
 }
 

@@ -60,7 +60,8 @@ class JobSetting {
   std::string seed_for(const std::string& name) const;
   /// The last test seed that the output names. Empty if there is none.
   std::string seed_in(std::string_view output) const;
-  Seeds seeds_with(const std::string& test_seed) const;
+  /// A framework's `seeds`, with the project's own added.
+  Seeds seeds_with(const std::string& test_seed, Seeds seeds) const;
 
   Launch launch(const TestValues& test, Slot& slot) const;
   Launch launch_setup(const matrix::CommandTemplate& command, Slot& slot) const;

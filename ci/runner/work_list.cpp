@@ -21,6 +21,8 @@ BuildWork expand_build(const matrix::Project& project, const matrix::Build& buil
           .define = expand_variables(build.define, lookup),
           .args = matrix::expand_words(build.args, lookup),
           .targets = matrix::expand_words(build.targets, lookup),
+          .command = build.command.empty() ? Strings() : build.command.argv(lookup),
+          .in_source = build.in_source,
           .jobs = build.jobs,
           .env = expand_variables(build.env, lookup),
           .requirements = requirements_in(cell, build.needs, lookup)};
@@ -35,7 +37,8 @@ std::string digest_of_variables(const Environment& variables) {
 std::string id_of(const BuildWork& work, const fs::path& root) {
   const auto& [programs, headers, files, resources] = work.requirements;
   return digest_of({root, work.name, work.system, work.source, digest_of_variables(work.define),
-                    digest_of(work.args), digest_of(work.targets), digest_of_variables(work.env),
+                    digest_of(work.args), digest_of(work.targets), digest_of(work.command),
+                    work.in_source ? "in_source" : "", digest_of_variables(work.env),
                     digest_of(programs), digest_of(headers), digest_of(files),
                     std::to_string(resources.cpus), std::to_string(resources.memory),
                     std::to_string(resources.gpus)})

@@ -23,6 +23,8 @@ struct BuildWork {
   Environment define;
   Strings args;
   Strings targets;
+  Strings command;  ///< Of the system `script`.
+  bool in_source = false;
   int jobs = 0;
   Environment env;
   Requirements requirements;
@@ -33,6 +35,7 @@ struct Job {
   matrix::Cell cell;
   matrix::Suite suite;
   std::optional<std::size_t> build;  ///< Its position in the work list.
+  bool is_gate = false;              ///< The other jobs run only if it does not fail.
 };
 
 struct WorkList {

@@ -41,8 +41,10 @@ Frames naming_frames(const Frames& frames) {
 bool is_waiting(const Frames& frames) {
   static const Regex waiting(
       "futex|wait|sleep|pause|poll|select|lock|join|read|recv|accept|^syscall$");
-  return !frames.empty() && !is_own_frame(frames[0]) &&
-         waiting.found_in(short_function_name(frames[0].function));
+  // Without the C library's debug information its innermost frames have no names.
+  return std::any_of(
+      frames.begin(), std::ranges::find_if(frames, is_own_frame),
+      [](const Frame& frame) { return waiting.found_in(short_function_name(frame.function)); });
 }
 
 std::string without_values(std::string_view message) {

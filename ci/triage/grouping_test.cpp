@@ -178,5 +178,14 @@ TEST(GroupFailures, DoesNotCountACellThatFailedOtherwiseAsEvidence) {
   }
 }
 
+TEST(CauseOf, NamesAHangThoughTheCLibraryHasNoDebugInformation) {
+  const Failure hang{.outcome = Outcome::timed_out,
+                     .frames = {{.module = "libc.so.6"},
+                                {.function = "pthread_mutex_lock", .module = "libc.so.6"},
+                                {.function = "bank::transfer(int)", .module = "bank"}}};
+
+  EXPECT_EQ(cause_of(hang).title, "hang in bank::transfer");
+}
+
 }  // namespace
 }  // namespace assay::ci

@@ -56,7 +56,8 @@ Strings read_secrets(const Node& node) {
 
 Strings read_plan_suites(const Node& node, const Strings& known) {
   if (node.one_or_many().empty()) {
-    node.fail_type("a list of suites", "leave the key out to run every suite");
+    node.fail_type("a list of suites",
+                   node.key == "first" ? "" : "leave the key out to run every suite");
   }
   Strings suites;
   for (const Node& item : node.one_or_many()) {
@@ -75,12 +76,18 @@ Plan read_plan(const Node& node, const Project& project) {
             .suites = names_of(project.suites),
             .place = node.key_place()};
   yaml::check_keys(node, fmt::format("plan '{}'", plan.name),
-                   {.supported = {"cells", "cover", "suites"}, .reserved = {"first"}});
+                   {{"cells", "cover", "suites", "first"}});
   if (const Node* value = node.find("cells")) {
     plan.cells = read_selector(*value, project.matrix, Empty::refused);
   }
   if (const Node* value = node.find("cover")) plan.cover = read_cover(*value);
   if (const Node* value = node.find("suites")) plan.suites = read_plan_suites(*value, plan.suites);
+  if (const Node* value = node.find("first")) {
+    plan.first = read_plan_suites(*value, names_of(project.suites));
+    for (const auto& suite : plan.first) {
+      if (!contains(plan.suites, suite)) plan.suites.push_back(suite);
+    }
+  }
   return plan;
 }
 

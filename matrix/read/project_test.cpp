@@ -147,7 +147,7 @@ TEST_F(EveryKey, GivesASuitesDefaults) {
   EXPECT_EQ(suite.each->text(lookup), "tests/*.sh");
   EXPECT_THAT(suite.build, IsEmpty());
   EXPECT_TRUE(suite.once) << "its own STD replaces the one that uses an axis";
-  EXPECT_EQ(suite.timeout, 10min);
+  EXPECT_FALSE(suite.timeout);
   EXPECT_TRUE(suite.trace);
   EXPECT_THAT(suite.artifacts, ElementsAre("*.png"));
 }

@@ -29,20 +29,86 @@ std::string read_build_name(const Node& suite, const std::vector<Build>& builds)
   return build->text() == "none" ? "" : build->text();
 }
 
+CommandTemplate read_command(const Node& node, const Scope& scope) {
+  if (node.is_scalar()) return {.words = scope.program(node)};
+  if (!node.is_map() || node.children.empty()) {
+    node.fail_type("a command", "write it as text, as {run: ...} or as {shell: ...}");
+  }
+  yaml::check_keys(node, yaml::in_quotes(node.key), {{"run", "shell"}});
+  return scope.command(node);
+}
+
 std::vector<CommandTemplate> read_setup(const Node& node, const Scope& scope) {
   std::vector<CommandTemplate> commands;
-  for (const Node& item : node.one_or_many()) {
-    if (item.is_scalar()) {
-      commands.push_back({.words = scope.program(item)});
-      continue;
-    }
-    if (!item.is_map() || item.children.empty()) {
-      item.fail_type("a command", "write it as text, as {run: ...} or as {shell: ...}");
-    }
-    yaml::check_keys(item, "'setup'", {{"run", "shell"}});
-    commands.push_back(scope.command(item));
-  }
+  for (const Node& item : node.one_or_many()) commands.push_back(read_command(item, scope));
   return commands;
+}
+
+/// Whether its tests are those that a build tree describes to the runner of the same name.
+bool is_in_tree(const Suite& suite) {
+  return suite.kind == "ctest" || suite.kind == "meson";
+}
+
+Template default_program(const Node& node, const Suite& suite) {
+  if (is_in_tree(suite) || (suite.kind == "pytest" && !suite.each)) {
+    return {.parts = {{.text = suite.kind}}, .place = suite.place};
+  }
+  if (!suite.each) {
+    node.fail_at_key(fmt::format("suite '{}' has nothing to run", suite.name),
+                     "add 'run', 'shell' or 'each'");
+  }
+  return {.parts = {{.text = "test.path", .is_reference = true}}, .place = suite.each->place};
+}
+
+void check_keys_suit_kind(const Node& node, const Suite& suite) {
+  for (const Node& entry : node.children) {
+    if (contains(Strings{"list", "results", "select"}, entry.key) && suite.kind != "command") {
+      entry.fail_at_key(
+          fmt::format("'{}' is only for 'kind: command'", entry.key),
+          fmt::format("a {} suite finds its tests and their results by itself", suite.kind));
+    }
+    if (entry.key == "each" && is_in_tree(suite)) {
+      entry.fail_at_key(fmt::format("a {} suite takes no 'each'", suite.kind),
+                        "its tests are those of its build tree");
+    }
+  }
+}
+
+bool mentions(const std::vector<Template>& words, std::string_view name) {
+  return std::ranges::any_of(
+      words, [&](const Template& word) { return contains(word.references(), name); });
+}
+
+/// The keys for a runner that assay does not know. `scope` has the names that a listing has.
+void read_foreign_runner(const Node& node, const Scope& scope, Suite& suite) {
+  if (const Node* value = node.find("list")) {
+    suite.list = value->is_list() ? CommandTemplate{.words = scope.program(*value)}
+                                  : read_command(*value, scope);
+  }
+  if (const Node* value = node.find("results")) {
+    if (!value->is_map() || value->children.empty()) {
+      value->fail_type("a map", "write it as {junit: PATH}");
+    }
+    yaml::check_keys(*value, "'results'", {{"junit"}});
+    suite.junit = scope.with({"test.name"}).path(*value->find("junit"));
+  }
+  if (const Node* value = node.find("select")) {
+    suite.select = scope.with({"test.name", "test.class", "test.case"}).words(*value);
+    if (!mentions(suite.select, "test.name") && !mentions(suite.select, "test.case")) {
+      value->fail("'select' does not name the test", "write it as \"--run=${{ test.name }}\"");
+    }
+    if (suite.list.empty() && !suite.junit) {
+      value->fail_at_key("'select' needs 'list' or 'results'",
+                         "they tell assay which tests there are");
+    }
+  }
+  const auto names_test = [](const auto& entry) { return mentions({entry.second}, "test.name"); };
+  if (!suite.list.empty() && suite.select.empty() && !mentions(suite.command.words, "test.name") &&
+      std::ranges::none_of(suite.env, names_test) &&
+      !(suite.cwd && mentions({*suite.cwd}, "test.name"))) {
+    node.find("list")->fail_at_key("nothing tells the command which of the listed tests to run",
+                                   "use ${{ test.name }} in it, or add 'select'");
+  }
 }
 
 Duration read_timeout(const Node& node) {
@@ -86,32 +152,27 @@ void read_settings(const Node& node, Suite& suite) {
 void read_launch(const Node& node, const Node& root, const Scope& outer, Suite& suite) {
   Scope scope = outer.with({"test.tmp"});
   if (suite.each) scope = scope.with({"test.path"});
+  const Scope listing = scope;
   if (suite.kind == "command") scope = scope.with({"test.name", "test.seed"});
 
   suite.command = scope.command(node);
-  if (suite.command.empty()) {
-    if (!suite.each) {
-      node.fail_at_key(fmt::format("suite '{}' has nothing to run", suite.name),
-                       "add 'run', 'shell' or 'each'");
-    }
-    suite.command.words = {
-        {.parts = {{.text = "test.path", .is_reference = true}}, .place = suite.each->place}};
-  }
+  if (suite.command.empty()) suite.command.words = {default_program(node, suite)};
   if (const Node* value = node.find("cwd")) suite.cwd = scope.path(*value);
   if (const Node* value = node.find("wrap")) suite.wrap = scope.words(*value);
   if (const Node* value = node.find("env")) suite.env = scope.environment(*value);
   if (const Node* value = root.find("env")) suite.env = scope.environment(*value, suite.env);
+  read_foreign_runner(node, listing, suite);
 }
 
 /// Arguments that assay appends reach a script's program only if the script hands them on.
 void check_script_takes_arguments(const Node& script, const Suite& suite) {
   const auto has_arg = [](const std::optional<Seed>& seed) { return seed && !seed->arg.empty(); };
-  const bool is_gtest = suite.kind == "gtest";
-  if (!is_gtest && !has_arg(suite.module_seed) && !has_arg(suite.test_seed)) return;
+  const bool chooses = suite.kind != "command" || !suite.select.empty();
+  if (!chooses && !has_arg(suite.module_seed) && !has_arg(suite.test_seed)) return;
   if (contains(script.text(), "\"$@\"") || contains(script.text(), "\"${@}\"")) return;
   script.fail(fmt::format("the script of suite '{}' lacks \"$@\"", suite.name),
               fmt::format("assay appends arguments that {}: write \"$@\" after the program",
-                          is_gtest ? "list and choose the tests" : "carry the seed"));
+                          chooses ? "list and choose the tests" : "carry the seed"));
 }
 
 bool depends_on_cell(const Suite& suite, const Scope::Names& used) {
@@ -131,17 +192,20 @@ Suite read_suite(const Node& node, const Node& root, const std::vector<Build>& b
   const Node* kind = node.find("kind");
   if (kind) {
     suite.kind = yaml::supported_word(
-        *kind, {.supported = {"gtest", "command"},
-                .reserved = {"ctest", "meson", "pytest", "catch2", "benchmark"}});
+        *kind, {.supported = {"gtest", "ctest", "meson", "pytest", "catch2", "command"},
+                .reserved = {"benchmark"}});
   }
   yaml::check_keys(
       node, owner,
       {.supported = {"kind",    "run",         "shell",   "each",       "build",     "setup",
                      "cwd",     "env",         "wrap",    "timeout",    "isolation", "trace",
                      "fail_on", "expect_fail", "retries", "quarantine", "seeds",     "artifacts",
-                     "when",    "unless",      "needs"},
-       .reserved = {"list", "results", "select", "image"}});
-  if (!kind) node.fail_at_key(owner + " has no 'kind'", "add 'kind: gtest' or 'kind: command'");
+                     "when",    "unless",      "needs",   "list",       "results",   "select"},
+       .reserved = {"image"}});
+  if (!kind)
+    node.fail_at_key(owner + " has no 'kind'",
+                     "add 'kind:' with one of: gtest, ctest, meson, pytest, catch2, command");
+  check_keys_suit_kind(node, suite);
   suite.build = read_build_name(node, builds);
 
   Scope::Names used;

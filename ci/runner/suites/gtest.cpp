@@ -92,11 +92,10 @@ class GtestKind final : public SuiteKind {
   std::string_view id() const override { return "gtest"; }
 
   Listing list(const Launch& launch) const override {
-    Launch patient = launch;
-    patient.timeout = std::max<Duration>(launch.timeout, std::chrono::seconds(30));
     Listing listing;
     // The printed listing would be mixed with whatever else the program prints as it starts.
-    const auto report = run_for_report(patient, {"--gtest_list_tests"}, listing.process);
+    const auto report =
+        run_for_report(launch.for_listing(), {"--gtest_list_tests"}, listing.process);
     if (listing.process.outcome == Outcome::passed && !report) {
       listing.process.outcome = Outcome::failed;
       listing.process.message = "it wrote no list of tests; is it a GoogleTest program?";

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ enum class Doubt {
   output,        ///< It passed, but some of its output may have been taken for another test's.
   skip_or_fail,  ///< It did not pass, and its markers do not say reliably which.
   events,  ///< It seems to have passed, but the events stopped, as when it closes their socket.
+  rules,   ///< Its own runner gives it a process to itself, and might judge it otherwise.
 };
 
 /// What one process showed of one test, or of the time outside its tests. Not yet masked.
@@ -33,8 +35,10 @@ struct Observation {
   bool by_output = false;  ///< It would have passed, but for what it printed.
   Doubt doubt = Doubt::none;
   int exit_code = 0;
-  int leaked = 0;            ///< Processes that it left running.
-  bool status_only = false;  ///< Nothing but the exit status shows a failure.
+  int leaked = 0;                ///< Processes that it left running.
+  bool status_only = false;      ///< Nothing but the exit status shows a failure.
+  Seeds seeds;                   ///< Those that the suite kind gave its framework.
+  std::optional<Outcome> ruled;  ///< What ctest's rules say. That stands, whatever else was seen.
 };
 
 /// Judges a process by how it ended. An interrupted one is `not_run`, with no reason.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "ci/runner/suites/suite_kind.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "support/streams.h"
@@ -10,8 +11,8 @@ namespace {
 
 class OutputKeeper final : public Watcher {
  public:
-  OutputKeeper(Clock::time_point deadline, const Regex* notable)
-      : deadline_(deadline), output_(notable) {}
+  OutputKeeper(Clock::time_point deadline, const Regex* notable, std::size_t limit)
+      : deadline_(deadline), output_(notable, limit) {}
   void on_output(std::string_view bytes) override { output_.append(bytes); }
   Clock::time_point deadline() const override { return deadline_; }
   std::string text() const { return output_.text(); }
@@ -26,17 +27,32 @@ class OutputKeeper final : public Watcher {
 Ending Launch::run(const Strings& arguments, Watcher& watcher) const {
   if (slot.stop.stop_requested()) return {.kind = Ending::Kind::interrupted};
   Command whole = command;
+  whole.argv.insert(whole.argv.begin(), wrap.begin(), wrap.end());
+  whole.argv.insert(whole.argv.end(), seed_args.begin(), seed_args.end());
   whole.argv.insert(whole.argv.end(), arguments.begin(), arguments.end());
   return slot.supervisor.run(whole, trace, watcher, slot.stop);
 }
 
-Observation Launch::observe(const Strings& arguments) const {
+Observation Launch::observe(const Strings& arguments, std::size_t limit) const {
   const auto started = Clock::now();
-  OutputKeeper keeper(started + timeout, notable);
+  OutputKeeper keeper(started + timeout, notable, limit);
   Observation observation = observe_ending(run(arguments, keeper), timeout);
   observation.duration = since(started);
   observation.output = keeper.text();
   return observation;
+}
+
+Observation Launch::observe_into(const fs::path& file, const Strings& arguments) const {
+  Launch redirected = *this;
+  redirected.wrap.insert(redirected.wrap.begin(),
+                         {"/bin/sh", "-c", R"(out=$1; shift; exec "$@" >"$out")", "sh", file});
+  return redirected.observe(arguments);
+}
+
+Launch Launch::for_listing() const {
+  Launch patient = *this;
+  patient.timeout = std::max<Duration>(timeout, std::chrono::seconds(30));
+  return patient;
 }
 
 const SuiteKind& find_suite_kind(std::string_view id) {

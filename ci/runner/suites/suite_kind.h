@@ -2,12 +2,15 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "ci/runner/scheduler.h"
 #include "ci/runner/suites/observation.h"
+#include "support/streams.h"
 
 namespace assay::ci {
 
@@ -15,38 +18,75 @@ namespace assay::ci {
 struct Launch {
   Command command;
   Slot& slot;
+  Strings wrap;       ///< Words in front of the command.
+  Strings seed_args;  ///< Words after it, which carry the project's own seeds.
   Duration timeout{};
+  bool timeout_is_given = false;  ///< Else it is only assay's default.
   bool trace = true;
   const Regex* notable = nullptr;  ///< As in BoundedText.
+  std::string seed;                ///< The run's. A kind derives its framework's seeds from it.
+  fs::path build_dir;              ///< Empty if the suite has no build.
+  std::optional<Command> lister;   ///< The suite's `list`.
+  fs::path results;                ///< The suite's JUnit file, if it has one.
 
   /// Starts it with more arguments, and waits for its end.
   Ending run(const Strings& arguments, Watcher& watcher) const;
 
   /// As `run` under one time-out, judged by `observe_ending`, with its output and duration.
-  Observation observe(const Strings& arguments) const;
-};
+  /// `limit` is as in BoundedText.
+  Observation observe(const Strings& arguments, std::size_t limit = BoundedText::usual_limit) const;
 
-struct Listing {
-  Strings tests;        ///< In the order in which the program runs them.
-  Strings disabled;     ///< Those of `tests` that the program would not run.
-  Observation process;  ///< If that did not pass, the tests are unknown.
+  /// As `observe`, but all of stdout goes to `file`.
+  Observation observe_into(const fs::path& file, const Strings& arguments) const;
+
+  /// A copy with time enough to list tests.
+  Launch for_listing() const;
 };
 
 using OnObservation = std::function<void(Observation)>;
 
-/// One way in which a program offers tests.
-class SuiteKind {
+/// Knows how to run some tests.
+class TestRunner {
  public:
-  virtual ~SuiteKind() = default;
-  virtual std::string_view id() const = 0;  ///< The value of `kind:`.
-
-  /// A program that is one test lists one test, with an empty name.
-  virtual Listing list(const Launch& launch) const = 0;
+  virtual ~TestRunner() = default;
 
   /// Runs tests in one process, and tells of each as soon as its outcome is certain. Tests that it
   /// does not tell of were not reached. Gives what happened outside them.
   virtual Observation attempt(const Launch& launch, std::span<const std::string> tests,
                               const OnObservation& on_test) const = 0;
+};
+
+/// What a build tree tells its own runner about a test, or about several that differ only in name.
+struct Entry {
+  Strings tests;
+  std::shared_ptr<const TestRunner> runner;
+  Strings labels;
+  bool disabled = false;
+  int cpus = 1;
+  bool serial = false;  ///< Nothing runs beside it.
+  Strings locks;        ///< No two tests hold one at a time.
+  Duration cost{};      ///< Expected, until a run has shown better.
+  // These are names of tests, and only an entry with one test has or is any of them.
+  Strings after;     ///< Run before it, if they are chosen too.
+  Strings set_ups;   ///< As `after`, but chosen with it, and it runs only if they do not fail.
+  Strings cleanups;  ///< Chosen with it.
+};
+
+/// Has either `tests` or `entries`.
+struct Listing {
+  Strings tests;     ///< In the order in which the program runs them.
+  Strings disabled;  ///< Those of `tests` that the program would not run.
+  std::vector<Entry> entries;
+  Observation process;  ///< If that did not pass, the tests are unknown.
+};
+
+/// One way in which a program offers tests.
+class SuiteKind : public TestRunner {
+ public:
+  virtual std::string_view id() const = 0;  ///< The value of `kind:`.
+
+  /// A program that is one test, or whose tests show only when it runs, lists one with no name.
+  virtual Listing list(const Launch& launch) const = 0;
 };
 
 const SuiteKind& command_kind();
