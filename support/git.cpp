@@ -114,6 +114,9 @@ void Repository::lend(const fs::path& dir, const std::string& commit) const {
   const std::string action = "make a repository in " + dir.string();
   const fs::path objects = fs::path(git_repository_commondir(handle_.get())) / "objects";
   write_file(dir / ".git/objects/info/alternates", objects.string() + "\n");
+  if (const auto shallow = try_read_file(objects.parent_path() / "shallow")) {
+    write_file(dir / ".git/shallow", *shallow);
+  }
   git_repository* raw = nullptr;
   check(git_repository_init(&raw, dir.c_str(), 0), action);
   const Repository borrower(raw);

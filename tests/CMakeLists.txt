@@ -17,6 +17,7 @@ assay_test(end_to_end
   SOURCES build_test.cpp cli_test.cpp command_suite_test.cpp gtest_suite_test.cpp repro_test.cpp
           run_options_test.cpp verdict_test.cpp
   LINK assay_sandbox DEPENDS assay gtest_zoo)
+assay_test(build_systems SOURCES build_systems_test.cpp LINK assay_sandbox DEPENDS assay)
 assay_test(examples SOURCES examples_test.cpp LINK assay_sandbox DEPENDS assay)
 assay_test(real_projects SOURCES slow/projects_test.cpp LINK assay_sandbox DEPENDS assay)
 set_tests_properties(real_projects PROPERTIES LABELS slow TIMEOUT 7200)

@@ -11,39 +11,73 @@ using yaml::Node;
 
 constexpr int most_jobs = 4096;
 
-Variables read_defines(const Node& node, const Scope& scope) {
+void check_define_name(const Node& entry, std::string_view system) {
+  static const Regex meson_option(R"(\A(?:[\w.+-]*:)?\w[\w.+-]*\z)");
+  static const Regex make_variable(R"(\A[\w.][\w./-]*\z)");
+  const bool is_cmake = system == "cmake";
+  if (is_cmake ? is_cmake_variable_name(entry.key)
+               : (system == "meson" ? meson_option : make_variable).found_in(entry.key)) {
+    return;
+  }
+  const char* hint = "write 'NAME: VALUE'; other words for make go under 'args'";
+  if (is_cmake) hint = "write 'NAME: VALUE' or 'NAME:TYPE: VALUE', without -D";
+  if (system == "meson") hint = "write 'NAME: VALUE' or 'SUBPROJECT:NAME: VALUE', without -D";
+  entry.fail_at_key(fmt::format("{} is not a variable's name", yaml::in_quotes(entry.key)), hint);
+}
+
+Variables read_defines(const Node& node, const Scope& scope, std::string_view system) {
   Variables defines;
   for (const Node& entry : node.entries()) {
-    if (!is_cmake_variable_name(entry.key)) {
-      entry.fail_at_key(fmt::format("{} is not a variable's name", yaml::in_quotes(entry.key)),
-                        "write 'NAME: VALUE' or 'NAME:TYPE: VALUE', without -D");
-    }
+    check_define_name(entry, system);
     defines.emplace(entry.key, scope.text(entry));
   }
   return defines;
 }
 
+void check_keys_suit_system(const Node& node, const std::string& owner, bool is_script) {
+  for (const Node& entry : node.children) {
+    if (!is_script && (entry.key == "run" || entry.key == "shell")) {
+      entry.fail_at_key(fmt::format("'{}' is only for 'system: script'", entry.key),
+                        "give the build tool more words with 'args'");
+    }
+    if (is_script && contains(Strings{"define", "args", "targets"}, entry.key)) {
+      entry.fail_at_key(fmt::format("a script takes no '{}'", entry.key),
+                        "write the values into its command, or set variables under 'env'");
+    }
+  }
+  if (is_script && !node.find("run") && !node.find("shell")) {
+    node.fail_at_key(owner + " has nothing to run", "add 'run' or 'shell'");
+  }
+}
+
 Build read_build(const Node& node, const std::string& name, const std::string& owner,
                  const Scope& outer) {
-  // The system comes first: if it is not supported, that is why its keys are not.
   const Node* system = node.find("system");
   Build build{.name = name};
   if (system) {
-    build.system = yaml::supported_word(
-        *system, {.supported = {"cmake"}, .reserved = {"meson", "make", "script"}});
+    build.system =
+        yaml::supported_word(*system, {.supported = {"cmake", "meson", "make", "script"}});
   }
   yaml::check_keys(node, owner,
                    {.supported = {"system", "source", "define", "args", "targets", "jobs", "env",
-                                  "when", "unless", "needs"},
-                    .reserved = {"run", "shell", "in_source", "outputs", "image"}});
-  if (!system) node.fail_at_key(owner + " has no 'system'", "add 'system: cmake'");
+                                  "run", "shell", "in_source", "when", "unless", "needs"},
+                    .reserved = {"outputs", "image"}});
+  if (!system) {
+    node.fail_at_key(owner + " has no 'system'",
+                     "add 'system:' with one of: cmake, meson, make, script");
+  }
+  check_keys_suit_system(node, owner, build.system == "script");
 
   const Scope scope = outer.owned_by(owner);
   const Scope in_tree = scope.with({"build.dir"});
   if (const Node* value = node.find("source")) build.source = scope.path(*value);
-  if (const Node* value = node.find("define")) build.define = read_defines(*value, in_tree);
+  if (const Node* value = node.find("define")) {
+    build.define = read_defines(*value, in_tree, build.system);
+  }
   if (const Node* value = node.find("args")) build.args = in_tree.words(*value);
   if (const Node* value = node.find("targets")) build.targets = scope.words(*value);
+  build.command = in_tree.command(node);
+  if (const Node* value = node.find("in_source")) build.in_source = value->flag();
   if (const Node* value = node.find("jobs")) build.jobs = value->integer(1, most_jobs);
   if (const Node* value = node.find("env")) build.env = in_tree.environment(*value);
   if (const Node* value = node.find("needs")) build.needs = read_needs(*value, scope);

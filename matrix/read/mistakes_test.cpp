@@ -60,9 +60,15 @@ TEST(Mistakes, InTheMatrix) {
 TEST(Mistakes, InBuilds) {
   const std::vector<Refusal> refusals = {
       {"«build»: {source: a}", "no 'system'"},
-      {"build: {run: a, system: «script»}", unsupported, "cmake"},
+      {"«build»: {system: script}", "nothing to run", "'shell'"},
+      {"build: {system: make, «run»: a}", "only for 'system: script'"},
+      {"build: {system: script, run: a, «define»: {A: b}}", "takes no 'define'", "'env'"},
+      {"build: {system: script, run: a, «targets»: b}", "takes no 'targets'"},
+      {"build: {system: make, define: {«A:BOOL»: b}}", "not a variable's name", "'args'"},
+      {"build: {system: meson, define: {«-Da»: b}}", "not a variable's name", "SUBPROJECT"},
       {"build: {system: «cmak»}", "unknown value", "'cmake'"},
-      {"build: {system: cmake, «in_source»: true}", unsupported},
+      {"build: {system: cmake, in_source: «maybe»}", "unknown value"},
+      {"build: {system: cmake, «outputs»: a}", unsupported},
       {"build: {system: cmake, jobs: «0»}", "a whole number"},
       {"build: {system: cmake, define: {«-DA»: b}}", "not a variable's name", "without -D"},
       {"build: {system: cmake, define: {«A»: }}", "is empty", "\"\""},

@@ -18,7 +18,7 @@ using yaml::Node;
 
 /// The names that only some places have, and which places those are.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 6> restricted = {{
-    {"build.dir", "a suite that has a build, and in a build's define, args and env"},
+    {"build.dir", "a suite that has a build, and in a build's define, args, env, run and shell"},
     {"test.name", "run, shell, wrap, env and cwd of a suite of kind command"},
     {"test.seed", "run, shell, wrap, env and cwd of a suite of kind command"},
     {"test.path", "run, shell, wrap, env and cwd of a suite that has 'each'"},

@@ -62,6 +62,31 @@ class BuildLog final : public Watcher {
   BoundedText step_;
 };
 
+/// The last line before Make's first report of a failed command, or else the last of all, that is
+/// not a build tool's own chatter.
+std::string last_words(std::string_view output) {
+  static const Regex failed(R"(^g?make(\[\d+\])?: \*\*\* \[)");
+  static const Regex chatter(
+      R"(^(\s*$|\$ |g?make(\[\d+\])?: (Entering|Leaving)|ninja: build stopped|A full log can be))");
+  std::string_view last;
+  for (const auto line : split_lines(output)) {
+    if (failed.found_in(line)) {
+      return last.empty() ? std::string(line) : std::string(last).append("\n").append(line);
+    }
+    if (!chatter.found_in(line)) last = line;
+  }
+  return std::string(last);
+}
+
+/// Meson names source files from the build tree, as in ../../../main.c.
+std::string with_whole_paths(std::string output, const BuildWork& work) {
+  if (work.system != "meson") return output;
+  const fs::path way = work.in_source ? ".." : work.source.lexically_relative(work.dir);
+  const std::string whole =
+      work.in_source ? "" : replace_all((work.source / "").native(), "\\", "\\\\");
+  return Regex("^" + Regex::quote((way / "").native())).replace(std::move(output), whole);
+}
+
 Failure failure_from(const std::string& output) {
   BoundedText excerpt;
   excerpt.append(output);
@@ -70,8 +95,8 @@ Failure failure_from(const std::string& output) {
     failure.message = std::move(diagnosis->message);
     failure.frames = std::move(diagnosis->frames);
   } else {
-    const auto lines = split_lines(trim(output));
-    failure.message = "the build failed" + (lines.empty() ? "" : ": " + std::string(lines.back()));
+    const std::string words = last_words(output);
+    failure.message = "the build failed" + (words.empty() ? "" : ": " + words);
   }
   return failure;
 }
@@ -82,18 +107,12 @@ std::string source_digest_for(const BuildWork& work, const Source& source) {
       {source.digest, source.commit, outside == source.outside.end() ? "" : outside->second});
 }
 
-GitTree files_for(const BuildWork& work, const RunContext& context) {
-  const Workspace& workspace = context.workspace();
-  const bool is_outside = context.start().source.outside.contains(work.source);
-  const Snapshot& snapshot =
-      is_outside ? take_snapshot(work.source, excluded_paths(workspace)) : context.snapshot();
-  GitTree files;
-  for (const auto& [name, entry] : snapshot.files) {
-    const fs::path path = snapshot.top / name;
-    if (path.native().starts_with(work.source.native() + "/")) files[path] = entry;
-  }
-  files.erase((workspace.source / context.start().config_path).lexically_normal());
-  return files;
+Environment environment_for(const BuildWork& work, Environment inherited) {
+  // A Make that started assay would otherwise steer the makes of the build.
+  for (const char* name : {"MAKEFLAGS", "MFLAGS", "MAKELEVEL"}) inherited.erase(name);
+  // A copy of source that is outside git must not pass for part of a repository around the tree.
+  if (work.in_source) inherited["GIT_CEILING_DIRECTORIES"] = work.dir.parent_path();
+  return merged(std::move(inherited), work.env);
 }
 
 /// Fills in `build`, and gives the failure if there is one.
@@ -101,7 +120,7 @@ std::optional<Failure> attempt_build(RunContext& context, const BuildWork& work,
                                      Build& build) {
   const Workspace& workspace = context.workspace();
   const BuildSystem& system = find_build_system(work.system);
-  const Environment environment = merged(workspace.environment, work.env);
+  const Environment environment = environment_for(work, workspace.environment);
   Requirements requirements = work.requirements;
   for (auto& program : system.programs()) requirements.programs.push_back(std::move(program));
   build.reason =
@@ -119,20 +138,28 @@ std::optional<Failure> attempt_build(RunContext& context, const BuildWork& work,
   context.scheduler().emit(BuildStarted{.name = work.name, .cells = work.cells});
   build.log = "logs/build-" + work.id + ".log";
   BuildLog log(context, context.report_dir() / build.log);
-  BuildReport report =
-      system.build({.work = work,
-                    .environment = environment,
-                    .jobs = work.jobs > 0 ? std::min(work.jobs, workspace.jobs) : workspace.jobs,
-                    .source_digest = source_digest_for(work, context.start().source),
-                    .files = files_for(work, context),
-                    .step = [&](const Command& command) { return log.run(command, slot); },
-                    .output = [&] { return log.last_step(); }});
+  std::optional<Snapshot> outside;
+  if (context.start().source.outside.contains(work.source)) {
+    outside = take_snapshot(work.source, excluded_paths(workspace));
+  }
+  BuildReport report = system.build(
+      {.work = work,
+       .workspace = workspace,
+       .snapshot = outside ? *outside : context.snapshot(),
+       .project_file = (workspace.source / context.start().config_path).lexically_normal(),
+       .environment = environment,
+       .jobs = work.jobs > 0 ? std::min(work.jobs, workspace.jobs) : workspace.jobs,
+       .source_digest = source_digest_for(work, context.start().source),
+       .step = [&](const Command& command) { return log.run(command, slot); },
+       .output = [&] { return log.last_step(); }});
   build.toolchain = std::move(report.toolchain);
   build.unused_defines = std::move(report.unused_defines);
   if (report.status == BuildStatus::failed && slot.stop.stop_requested()) return std::nullopt;
+  for (const auto& warning : report.warnings) context.warn(warning);
   build.status = report.status;
-  if (is_usable(build.status)) return std::nullopt;
-  return failure_from(log.last_step());
+  build.reason = context.scrub(report.reason);
+  if (build.status != BuildStatus::failed) return std::nullopt;
+  return failure_from(with_whole_paths(log.last_step(), work));
 }
 
 }  // namespace
@@ -144,7 +171,9 @@ Build perform_build(RunContext& context, const BuildWork& work, Slot& slot) {
   auto failure =
       slot.stop.stop_requested() ? std::nullopt : attempt_build(context, work, slot, build);
   build.duration = since(started);
-  if (build.status == BuildStatus::not_run) build.reason = context.why_stopped();
+  if (build.status == BuildStatus::not_run && build.reason.empty()) {
+    build.reason = context.why_stopped();
+  }
   if (failure) build.reason = "the build failed";
   context.scheduler().emit(build);
   if (failure) {

@@ -1,198 +1,186 @@
 // SPDX-License-Identifier: Apache-2.0
 #include <algorithm>
-#include <set>
 
-#include "ci/runner/builds/build_system.h"
-#include "ci/runner/builds/tree_stamp.h"
-#include "ci/runner/variables.h"
+#include "ci/runner/builds/cmake_preset.h"
+#include "ci/runner/builds/generated_build.h"
 #include "support/digest.h"
 
 namespace assay::ci {
 namespace {
 
-/// The environment, with Ninja and ccache chosen where they exist and the user chose nothing else.
-/// As variables they cause no warning in a project that lacks one of the languages.
-Environment with_defaults(Environment environment) {
-  const std::string path = value_of(environment, "PATH");
-  if (find_program("ninja", path)) environment.emplace("CMAKE_GENERATOR", "Ninja");
-  if (find_program("ccache", path) && !environment.contains("CCACHE_DISABLE")) {
+/// Ninja and ccache, where `environment` has them. As variables they give way to whatever the user
+/// or a preset chose, and cause no warning in a project that lacks one of the languages.
+Environment defaults_for(const Environment& environment, bool in_source) {
+  Environment defaults;
+  if (find_program("ninja", value_of(environment, "PATH"))) defaults["CMAKE_GENERATOR"] = "Ninja";
+  if (BuildSession::has_ccache(environment)) {
     for (const std::string language : {"C", "CXX", "CUDA"}) {
-      environment.emplace("CMAKE_" + language + "_COMPILER_LAUNCHER", "ccache");
+      defaults["CMAKE_" + language + "_COMPILER_LAUNCHER"] = "ccache";
     }
     // With -g, the build folder's name would otherwise keep trees from sharing objects.
-    environment.emplace("CCACHE_NOHASHDIR", "1");
+    if (!in_source) defaults["CCACHE_NOHASHDIR"] = "1";
   }
-  return environment;
+  return defaults;
 }
 
-Strings unused_defines_in(std::string_view output, const Environment& define) {
-  const auto warning = output.rfind("Manually-specified variables were not used");
-  if (warning == std::string_view::npos) return {};
-  Strings unused;
-  for (const auto line : split_lines(output.substr(warning))) {
-    for (const auto& entry : define) {
-      if (split(entry.first, ':')[0] == trim(line)) unused.push_back(entry.first);
+/// CMake looks for a relative toolchain file in its own source and build folders.
+std::string from_root(const std::string& file, const BuildSession& session) {
+  const fs::path path = session.workspace.source / file;
+  std::error_code error;
+  return fs::is_regular_file(path, error) ? path.native() : file;
+}
+
+/// The words after `cmake -S SOURCE -B TREE`.
+Strings configure_options(const BuildSession& session) {
+  static const Regex toolchain(R"(\A(?:--toolchain=|(?:-D)?CMAKE_TOOLCHAIN_FILE(?::\w+)?=))");
+  Strings words;
+  for (const auto& [name, value] : session.work.define) {
+    words.push_back(std::string("-D").append(name).append("=").append(value));
+  }
+  words.insert(words.end(), session.work.args.begin(), session.work.args.end());
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (const auto match = toolchain.first(words[i])) {
+      const std::string flag((*match)[0]);
+      words[i] = flag + from_root(words[i].substr(flag.size()), session);
+    } else if (i > 0 && words[i - 1] == "--toolchain") {
+      words[i] = from_root(words[i], session);
     }
   }
-  return unused;
+  return words;
 }
 
-class CMakeBuild {
+/// The environment of the build step, which CMake does not give a configure preset's variables.
+Environment build_environment(const BuildSession& session, const CMakePreset& preset) {
+  Environment environment = merged(session.environment, preset.environment);
+  if (const auto file = environment.find("CMAKE_TOOLCHAIN_FILE"); file != environment.end()) {
+    file->second = from_root(file->second, session);
+  }
+  return merged(defaults_for(environment, session.work.in_source), environment);
+}
+
+class CMakeBuild final : public GeneratedBuild {
  public:
-  explicit CMakeBuild(const BuildSession& session)
-      : session_(session), work_(session.work), environment_(with_defaults(session.environment)) {}
-
-  BuildReport run() {
-    fs::create_directories(work_.dir);
-    const auto started = TreeStamp::file_time_now(work_.dir);
-    const auto previous = TreeStamp::take(work_.dir, environment_);
-    const bool kept = previous && can_keep(*previous);
-    if (!kept && !configure_afresh()) return {};
-    stamp_.set_note("unused", kept ? previous->note("unused") : join(unused_, " "));
-
-    const bool built = compile();
-    const bool idle = uses_ninja() ? contains(session_.output(), "ninja: no work to do") : kept;
-    BuildReport report{.toolchain = watch_toolchain()};
-    if (built) report.status = idle && kept ? BuildStatus::reused : BuildStatus::built;
-    const std::string unused = stamp_.note("unused");
-    for (const auto name : split(unused, ' ')) {
-      if (!name.empty()) report.unused_defines.emplace_back(name);
-    }
-    if (watch_inputs()) {
-      stamp_.set_note("files", stamp_.digest_beside_inputs(session_.files));
-      stamp_.save(work_.dir, started);
-    }
-    return report;
-  }
+  CMakeBuild(const BuildSession& session, CMakePreset preset)
+      : GeneratedBuild(session, build_environment(session, preset), session.work.dir),
+        preset_(std::move(preset)),
+        program_(preset_.environment.contains("PATH")
+                     ? find_program("cmake", value_of(session.environment, "PATH")).value_or("")
+                     : "cmake") {}
 
  private:
-  bool can_keep(const TreeStamp& previous) const {
-    if (previous.digest_beside_inputs(session_.files) != previous.note("files")) return false;
-    const bool same_source = previous.note("source") == session_.source_digest;
-    if (!uses_ninja()) return same_source;
-    if (same_source && !has_missed_something()) return true;
-    // Without its cache CMake decides everything anew. If that changes what is to be built,
-    // programs that are no longer part of it must not stay behind.
-    if (!same_source) fs::remove(work_.dir / "CMakeCache.txt");
-    return configure() && rules_digest() == previous.note("rules");
+  bool configure() const override {
+    Strings argv = configure_options(session());
+    argv.insert(argv.begin(), {program_, "-S", session().source(), "-B", dir()});
+    // CMake applies the preset's variables itself, and one may extend its own earlier value.
+    Environment before = environment();
+    for (const auto& variable : preset_.environment) before.erase(variable.first);
+    before.merge(Environment(session().environment));
+    return session().step({.argv = argv, .env = before, .cwd = session().source()});
   }
 
-  /// Whether the project looked for a file or package in vain, which may be there by now.
-  bool has_missed_something() const {
+  bool compile() const override {
+    Strings argv = {program_, "--build", dir(), "--parallel", std::to_string(session().jobs)};
+    if (const auto name = configuration(); !name.empty())
+      argv.insert(argv.end(), {"--config", name});
+    if (!work().targets.empty()) argv.emplace_back("--target");
+    argv.insert(argv.end(), work().targets.begin(), work().targets.end());
+    return step(std::move(argv));
+  }
+
+  void forget_answers() const override { fs::remove(dir() / "CMakeCache.txt"); }
+
+  std::string cache() const { return try_read_file(dir() / "CMakeCache.txt").value_or(""); }
+
+  /// What a generator with several configurations is to build. Empty for its default.
+  std::string configuration() const {
+    static const Regex several("^CMAKE_GENERATOR:INTERNAL=.*Multi-Config");
+    static const Regex type(R"(^CMAKE_BUILD_TYPE:\w+=(.*)$)");
+    const std::string text = cache();
+    const auto match = several.found_in(text) ? type.first(text) : std::nullopt;
+    return match ? std::string((*match)[1]) : "";
+  }
+
+  Strings ninja_options() const override {
+    const std::string name = configuration();
+    return name.empty() ? Strings() : Strings{"-f", "build-" + name + ".ninja"};
+  }
+
+  bool has_missed_something() const override {
     static const Regex missed(R"(^(\w+):\w+=.*-NOTFOUND$)");
-    const std::string cache = try_read_file(work_.dir / "CMakeCache.txt").value_or("");
-    return std::ranges::any_of(split_lines(cache), [](std::string_view line) {
+    const std::string text = cache();
+    return std::ranges::any_of(split_lines(text), [](std::string_view line) {
       return !line.starts_with("CMAKE_") && missed.found_in(line);
     });
   }
 
-  bool uses_ninja() const { return fs::exists(work_.dir / "build.ninja"); }
-
-  /// Of the commands that would build the targets from nothing.
-  std::string rules_digest() const {
-    Strings argv = {"ninja", "-t", "commands"};
-    argv.insert(argv.end(), work_.targets.begin(), work_.targets.end());
-    return digest_of({capture({.argv = argv, .env = environment_, .cwd = work_.dir}).out});
+  std::string rules_digest() const override {
+    Strings tool = work().targets;
+    tool.insert(tool.begin(), "commands");
+    return digest_of({ninja_tool(tool).out});
   }
 
-  bool step(Strings argv) const {
-    return session_.step({.argv = std::move(argv), .env = environment_, .cwd = work_.source});
-  }
-
-  bool configure() const {
-    Strings argv = {"cmake", "-S", work_.source, "-B", work_.dir};
-    for (const auto& [name, value] : work_.define) {
-      argv.push_back(std::string("-D").append(name).append("=").append(value));
+  Strings unused_defines() const override {
+    const std::string output = session().output();
+    const auto warning = output.rfind("Manually-specified variables were not used");
+    if (warning == std::string::npos) return {};
+    Strings unused;
+    for (const auto line : split_lines(std::string_view(output).substr(warning))) {
+      if (trim(line) == "CMAKE_BUILD_TYPE" && !configuration().empty()) continue;
+      for (const auto& entry : work().define) {
+        if (split(entry.first, ':')[0] == trim(line)) unused.push_back(entry.first);
+      }
     }
-    argv.insert(argv.end(), work_.args.begin(), work_.args.end());
-    return step(std::move(argv));
+    return unused;
   }
 
-  bool configure_afresh() {
-    if (!remove_tree(work_.dir)) {
-      throw WorkError({.cause = "cannot empty the build tree " + work_.dir.string()});
+  /// The scripts outside the tree, as the Makefile generators list them.
+  std::set<fs::path> scripts_of_makefiles() const {
+    const std::string text = try_read_file(dir() / "CMakeFiles/Makefile.cmake").value_or("");
+    std::set<fs::path> scripts;
+    for (const auto line : split_lines(text)) {
+      if (!line.starts_with("  \"/") || !line.ends_with('"')) continue;
+      const fs::path path = line.substr(3, line.size() - 4);
+      if (!is_within(path, dir())) scripts.insert(path);
     }
-    if (!configure()) return false;
-    unused_ = unused_defines_in(session_.output(), work_.define);
-    return true;
+    return scripts;
   }
 
-  bool compile() const {
-    Strings argv = {"cmake", "--build", work_.dir, "--parallel", std::to_string(session_.jobs)};
-    if (!work_.targets.empty()) argv.emplace_back("--target");
-    argv.insert(argv.end(), work_.targets.begin(), work_.targets.end());
-    return step(std::move(argv));
-  }
-
-  std::map<std::string, std::string> watch_toolchain() {
-    static const Regex chosen(R"re(^set\(CMAKE_(\w+)_COMPILER "([^"]+)"\))re");
-    std::map<std::string, std::string> toolchain;
-    toolchain["cmake"] = stamp_.watch_tool("cmake", environment_);
-    for (const auto& file :
-         expand_glob(escape_glob(work_.dir.native()) + "/CMakeFiles/*/CMake*Compiler.cmake")) {
-      const std::string text = read_file(file);
-      const auto match = chosen.first(text);
-      if (!match) continue;
-      const fs::path compiler = (*match)[2];
-      toolchain[std::string((*match)[1])] = stamp_.watch_tool(compiler, environment_);
-      // One of the same name that appears earlier on PATH would be a fresh tree's choice.
-      stamp_.watch_tool(compiler.filename(), environment_);
-    }
-    return toolchain;
-  }
-
-  /// The files outside the tree that a Ninja tool lists on lines that start with `prefix`.
-  std::optional<std::set<fs::path>> ask_ninja(Strings tool, std::string_view prefix) const {
-    tool.insert(tool.begin(), {"ninja", "-t"});
-    const Captured answer = capture({.argv = tool, .env = environment_, .cwd = work_.dir});
-    if (answer.status != 0) return std::nullopt;
-    std::set<std::string_view> names;
-    for (const auto line : split_lines(answer.out)) {
-      if (line.starts_with(prefix)) names.insert(line.substr(prefix.size()));
-    }
-    std::set<fs::path> paths;
-    for (const auto name : names) {
-      if (const auto path = work_.dir / name; !is_within(path, work_.dir)) paths.insert(path);
-    }
-    return paths;
-  }
-
-  void watch_script(const fs::path& path) {
-    static const Regex variable(R"(ENV\{(\w+)\})");
-    stamp_.watch_configuration(path);
-    if (contains(path.native(), "/Modules/") && !is_within(path, work_.source)) return;
-    const std::string text = try_read_file(path).value_or("");
+  void watch_variables_in(const fs::path& script, TreeStamp& stamp) const {
+    static const Regex variable(R"((?:ENV|env)\{(\w+)\})");
+    if (contains(script.native(), "/Modules/") && !is_within(script, work().source)) return;
+    const std::string text = try_read_file(script).value_or("");
     for (std::string_view rest = text; const auto match = variable.first(rest);) {
-      stamp_.watch_variable(std::string((*match)[1]), environment_);
+      stamp.watch_variable(std::string((*match)[1]), environment());
       rest = {(*match)[0].end(), rest.end()};
     }
   }
 
-  /// False if they cannot be found out. Other generators' trees last only while the source does.
-  bool watch_inputs() {
-    stamp_.set_note("source", session_.source_digest);
-    for (const auto& variable : environment_) {
-      if (steers_builds(variable.first)) stamp_.watch_variable(variable.first, environment_);
+  std::map<std::string, std::string> watch_setting(TreeStamp& stamp,
+                                                   std::set<fs::path> scripts) const override {
+    std::set<fs::path> others = scripts_of_makefiles();
+    others.insert(preset_.files.begin(), preset_.files.end());
+    for (const auto& path : others) stamp.watch_configuration(path);
+    scripts.merge(others);
+    for (const auto& path : scripts) watch_variables_in(path, stamp);
+    for (const auto& entry : preset_.environment) stamp.watch_variable(entry.first, environment());
+    // The scripts in a private copy are not among `scripts`.
+    if (work().in_source) stamp.watch_environment(environment());
+
+    static const Regex chosen(R"re(^set\(CMAKE_(\w+)_COMPILER "([^"]+)"\))re");
+    std::map<std::string, std::string> toolchain;
+    toolchain["cmake"] = stamp.watch_tool(program_, environment());
+    for (const auto& file :
+         expand_glob(escape_glob(dir().native()) + "/CMakeFiles/*/CMake*Compiler.cmake")) {
+      const std::string text = read_file(file);
+      if (const auto match = chosen.first(text)) {
+        toolchain[std::string((*match)[1])] = watch_compiler(stamp, (*match)[2]);
+      }
     }
-    // A package that was installed since may change what a check for a header or library finds.
-    stamp_.watch_configuration("/var/lib/dpkg/status");
-    if (!uses_ninja()) return true;
-    stamp_.set_note("rules", rules_digest());
-    const auto scripts = ask_ninja({"query", "build.ninja"}, "    | ");
-    const auto sources = ask_ninja({"targets", "rule"}, "");
-    const auto headers = ask_ninja({"deps"}, "    ");
-    if (!scripts || !sources || !headers) return false;
-    for (const auto& path : *scripts) watch_script(path);
-    for (const auto& path : *sources) stamp_.watch_input(path);
-    for (const auto& path : *headers) stamp_.watch_input(path);
-    return true;
+    return toolchain;
   }
 
-  const BuildSession& session_;
-  const BuildWork& work_;
-  Environment environment_;
-  TreeStamp stamp_;
-  Strings unused_;
+  CMakePreset preset_;
+  std::string program_;
 };
 
 class CMake final : public BuildSystem {
@@ -200,7 +188,7 @@ class CMake final : public BuildSystem {
   std::string_view id() const override { return "cmake"; }
   Strings programs() const override { return {"cmake"}; }
   BuildReport build(const BuildSession& session) const override {
-    return CMakeBuild(session).run();
+    return CMakeBuild(session, resolve_preset(session)).run();
   }
 };
 

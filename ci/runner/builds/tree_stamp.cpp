@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "ci/runner/builds/tree_stamp.h"
 
-#include <fmt/format.h>
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <set>
 
+#include "ci/runner/builds/file_states.h"
 #include "ci/runner/variables.h"
 #include "support/digest.h"
 #include "support/process.h"
@@ -15,22 +13,8 @@ namespace assay::ci {
 namespace {
 
 constexpr const char* stamp_name = ".assay-stamp";
-
-struct FileState {
-  std::int64_t modified = 0;
-  std::int64_t changed = 0;  ///< The kernel's own record, which no program can set back.
-  std::string signature;     ///< Empty for a missing file.
-};
-
-FileState state_of(const fs::path& path) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) return {};
-  const auto nanoseconds = [](timespec time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; };
-  FileState state{.modified = nanoseconds(status.st_mtim), .changed = nanoseconds(status.st_ctim)};
-  state.signature =
-      fmt::format("{} {} {} {}", state.modified, state.changed, status.st_size, status.st_ino);
-  return state;
-}
+constexpr std::size_t most_files_in_folder = 100'000;
+constexpr std::int64_t never_settled = INT64_MAX;
 
 struct Tool {
   std::string version;
@@ -52,6 +36,19 @@ std::string variable_digest(const std::string& name, const Environment& environm
   return environment.contains(name) ? digest_of({environment.at(name)}) : "";
 }
 
+/// Of all variables but those of a login session or CI job.
+std::string environment_digest(const Environment& environment) {
+  Strings parts;
+  const matrix::Project any;
+  for (const auto& [name, value] : to_record(environment, any)) {
+    parts.insert(parts.end(), {name, value});
+  }
+  for (const auto& name : secret_names(environment, any)) {
+    parts.insert(parts.end(), {name, environment.at(name)});
+  }
+  return digest_of(parts);
+}
+
 }  // namespace
 
 std::int64_t TreeStamp::file_time_now(const fs::path& dir) {
@@ -62,7 +59,8 @@ std::int64_t TreeStamp::file_time_now(const fs::path& dir) {
   return now;
 }
 
-std::optional<TreeStamp> TreeStamp::take(const fs::path& tree, const Environment& environment) {
+std::optional<TreeStamp> TreeStamp::take(const fs::path& tree, const Environment& environment,
+                                         const std::vector<fs::path>& excluded) {
   const auto text = try_read_file(tree / stamp_name);
   if (!text) return std::nullopt;
   fs::remove(tree / stamp_name);
@@ -71,10 +69,10 @@ std::optional<TreeStamp> TreeStamp::take(const fs::path& tree, const Environment
   for (std::size_t i = 0; i + 1 < fields.size(); i += 2) {
     stamp.entries_.emplace(fields[i], fields[i + 1]);
   }
-  return stamp.holds(environment) ? std::optional(stamp) : std::nullopt;
+  return stamp.holds(environment, excluded) ? std::optional(stamp) : std::nullopt;
 }
 
-bool TreeStamp::holds(const Environment& environment) const {
+bool TreeStamp::holds(const Environment& environment, const std::vector<fs::path>& excluded) const {
   const auto finished = parse_integer<std::int64_t>(note("finished"));
   const auto is_new = [&](const auto& variable) {
     return steers_builds(variable.first) && !entries_.contains("variable " + variable.first);
@@ -86,6 +84,12 @@ bool TreeStamp::holds(const Environment& environment) const {
     if (key.starts_with("variable ")) return variable_digest(name, environment) == value;
     if (key.starts_with("tool ")) return identify(name, environment).digest == value;
     if (key.starts_with("configuration ")) return blob_id_of_file(name).value_or("") == value;
+    if (key == "environment") return environment_digest(environment) == value;
+    if (key.starts_with("file ")) return state_of(name).signature == value;
+    if (key.starts_with("folder ")) {
+      const auto states = states_in_folder(name, excluded, most_files_in_folder);
+      return states && digest_of_states(*states) == value;
+    }
     if (!key.starts_with("input ")) return true;
     const FileState state = state_of(name);
     return state.signature == value || state.modified > *finished;
@@ -104,6 +108,61 @@ void TreeStamp::save(const fs::path& tree, std::int64_t build_start) {
 
 void TreeStamp::watch_variable(const std::string& name, const Environment& environment) {
   entries_["variable " + name] = variable_digest(name, environment);
+}
+
+void TreeStamp::watch_machine(const Environment& environment) {
+  for (const auto& variable : environment) {
+    if (steers_builds(variable.first)) watch_variable(variable.first, environment);
+  }
+  // A package that was installed since may change what a check for a header or library finds.
+  watch_configuration("/var/lib/dpkg/status");
+}
+
+void TreeStamp::watch_environment(const Environment& environment) {
+  entries_["environment"] = environment_digest(environment);
+}
+
+void TreeStamp::watch_file(const fs::path& path) {
+  const FileState state = state_of(path);
+  entries_["file " + path.native()] = state.signature;
+  last_change_ = std::max(last_change_, state.changed);
+}
+
+void TreeStamp::watch_folder(const fs::path& dir, const std::vector<fs::path>& excluded) {
+  const auto states = states_in_folder(dir, excluded, most_files_in_folder);
+  if (!states) {
+    last_change_ = never_settled;
+    return;
+  }
+  entries_["folder " + dir.native()] = digest_of_states(*states);
+  for (const auto& file : *states) last_change_ = std::max(last_change_, file.second.changed);
+}
+
+void TreeStamp::require_unchanged(const GitTree& files) {
+  for (const auto& [path, entry] : files) {
+    if (entry.mode == GitEntry::link) continue;
+    const bool same = blob_id_of_file(path) == entry.id;
+    last_change_ = std::max(last_change_, same ? state_of(path).changed : never_settled);
+  }
+}
+
+void TreeStamp::keep_contents(const fs::path& tree) {
+  for (const auto& [path, state] : states_in_tree(tree)) {
+    entries_["content " + path] = state.signature;
+  }
+}
+
+bool TreeStamp::restore_contents(const fs::path& tree) const {
+  const FileStates states = states_in_tree(tree);
+  const auto is_intact = [&](const auto& entry) {
+    if (!entry.first.starts_with("content ")) return true;
+    const auto found = states.find(entry.first.substr(entry.first.find(' ') + 1));
+    return found != states.end() && found->second.signature == entry.second;
+  };
+  const auto stays_or_goes = [&](const auto& file) {
+    return entries_.contains("content " + file.first) || remove_tree(file.first);
+  };
+  return std::ranges::all_of(entries_, is_intact) && std::ranges::all_of(states, stays_or_goes);
 }
 
 std::string TreeStamp::watch_tool(const std::string& program, const Environment& environment) {

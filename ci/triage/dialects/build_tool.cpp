@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// The own errors of CMake, Ninja and Make, as opposed to their reports that a command failed.
+// The own errors of CMake, Meson, Ninja and Make, as opposed to their reports that a command
+// failed.
 
 #include "ci/triage/dialects/dialect.h"
 #include "ci/triage/dialects/lines.h"
@@ -37,17 +38,22 @@ class BuildToolDialect final : public LogDialect {
   std::optional<Sighting> find(std::string_view text) const override {
     static const Regex error(R"(^CMake Error(?: \(dev\))?(?: at (.+?):(\d+)|[: ])|)"
                              R"(^ninja: (?:error|fatal): |^([^\s:]+):(\d+): \*\*\* |)"
-                             R"(^g?make(?:\[\d+\])?: \*\*\* No (?:rule|targets))");
+                             R"(^g?make(?:\[\d+\])?: \*\*\* No (?:rule|targets)|)"
+                             R"(^(?:[\w.+-]+\| )*([^\s:][^:\n]*):(\d+):\d+: ERROR: )");
     const auto match = error.first(text);
     if (!match) return std::nullopt;
     const LineCursor cursor(text, match->front());
     const auto& group = *match;
     const bool is_cmake = group[0].starts_with("CMake Error");
+    // Each kind of error that names a place has two groups for it.
+    Frames frames;
+    for (std::size_t i = 1; i < group.size() && frames.empty(); i += 2) {
+      frames = frame_at(group[i], group[i + 1]);
+    }
     return Sighting{
         .offset = cursor.offset(),
-        .diagnosis = {
-            .message = is_cmake ? cmake_message(cursor) : std::string(cursor.line()),
-            .frames = is_cmake ? frame_at(group[1], group[2]) : frame_at(group[3], group[4])}};
+        .diagnosis = {.message = is_cmake ? cmake_message(cursor) : std::string(cursor.line()),
+                      .frames = std::move(frames)}};
   }
 };
 
