@@ -102,6 +102,11 @@ void add_run(CLI::App& app, Options& options) {
                "Build, and list the tests instead of running them");
   run.add_flag("--dry-run", options.dry_run, "Only show the builds, cells and suites")
       ->excludes("--list");
+  run.add_option("--build-dir", order.build_dir, "Test this tree as it is, and build nothing")
+      ->type_name("DIR");
+  run.add_flag("--resume", options.resume, "Go on with the last run where it stopped")
+      ->excludes("--plan", "--cell", "--suite", "--test", "--seed", "--test-seed", "--failed",
+                 "--shard", "--retries", "--strict", "--list", "--dry-run", "--build-dir");
   add_jobs(run, options);
 }
 

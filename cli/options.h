@@ -28,6 +28,7 @@ struct Options {
   int jobs = 0;  ///< 0 for as many as there are CPUs.
   std::string id;
   bool failed = false;
+  bool resume = false;
   bool dry_run = false;
   bool all = false;
   bool diff = false;

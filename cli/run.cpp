@@ -3,6 +3,8 @@
 
 #include "ci/investigate/rerun.h"
 #include "ci/record/verdict.h"
+#include "ci/runner/resumption.h"
+#include "ci/runner/variables.h"
 #include "cli/console.h"
 #include "cli/locations.h"
 #include "reports/formats.h"
@@ -58,6 +60,8 @@ int run_command(const Options& options) {
   const ci::ProjectFile file = read_project(locations, options);
   ci::RunOrder order = options.order;
   order.project_name = locations.root.filename();
+  if (!order.build_dir.empty())
+    order.build_dir = fs::weakly_canonical(locations.start / order.build_dir);
 
   if (options.failed) ci::narrow_to_failures(order, read_stored(locations, "").run);
   if (options.dry_run) {
@@ -69,7 +73,14 @@ int run_command(const Options& options) {
   reports::Progress progress = make_progress(options);
   ci::Session session(locations.state, progress, interrupts.token());
   if (interrupts.token().stop_requested()) return exit_interrupted;
-  const ci::Run run = session.perform(file, order, make_workspace(locations, options));
+  ci::Workspace workspace = make_workspace(locations, options);
+  if (options.resume) {
+    const ci::RunStart earlier = read_stored(locations, "").run.start;
+    order = ci::order_to_resume(earlier);
+    order.tests.fail_fast = options.order.tests.fail_fast;
+    workspace.environment = ci::restored(earlier.environment, workspace.environment, file.project);
+  }
+  const ci::Run run = session.perform(file, order, std::move(workspace));
   if (run.start.list_only) return print_listing(run, options);
   write_reports(run, locations.state);
   print_either(

@@ -109,6 +109,10 @@ Strings gaps_by_choice(const ci::Run& run) {
   for (const auto& suite : start.idle_suites) {
     lines.push_back("suite " + suite + ": applies to none of the selected cells");
   }
+  if (!start.build_dir.empty()) {
+    lines.push_back("the build: " + start.build_dir +
+                    " was tested as it was, and may be of other source or settings");
+  }
   if (!start.shard.empty()) lines.push_back("the tests outside shard " + start.shard);
   if (!start.test_filter.empty()) {
     lines.push_back("every test but " + list_some(start.test_filter, 3) + ": filtered out");
@@ -135,6 +139,12 @@ Strings warnings(const ci::Run& run) {
                                 name, cells_phrase(list_of(gap.cells), run)));
   }
   add_excused_tests(run, lines);
+  for (const auto& failure : run.failures) {
+    if (!failure.disputed) continue;
+    lines.push_back(fmt::format("{} is disputed in {}: {}, but {}", ci::subject_of(failure),
+                                cells_phrase({failure.cell}, run), failure.note,
+                                first_line(failure.message)));
+  }
   return lines;
 }
 

@@ -110,6 +110,7 @@ Json overview(const ci::Run& run) {
             {"reason", suggestion.reason}}},
           {"not_checked", not_checked},
           {"warnings", warnings(run)},
+          {"unmapped", start.unmapped},
           {"source",
            {{"commit", or_null(start.source.commit)},
             {"digest", start.source.digest},

@@ -51,6 +51,9 @@ class JunitWriter {
       set(flaky, "type", ci::name_of(failure->outcome));
       set(flaky, "message", first_line(failure->message));
       flaky.append_child("stackTrace").text() = printable(failure_in_full(*failure, run_)).c_str();
+    } else if (failure && failure->disputed && !failure->quarantined) {
+      if (result.outcome == ci::Outcome::skipped) skip(test, result.reason);
+      test.append_child("system-out").text() = printable(failure_in_full(*failure, run_)).c_str();
     } else if (failure) {
       skip(test, "failed in quarantine: " + result.quarantine + ": " +
                      std::string(first_line(failure->message)));

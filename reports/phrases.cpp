@@ -111,6 +111,7 @@ std::string batch_phrase(const ci::Failure& failure, const ci::Run& run) {
 
 std::string excuse_phrase(const ci::Failure& failure) {
   if (failure.quarantined) return failure.flaky ? "flaky and quarantined" : "quarantined";
+  if (failure.disputed) return "disputed: it fails --strict and the vote";
   return failure.flaky ? "flaky: it passed on a retry with the same seed" : "";
 }
 
@@ -124,6 +125,7 @@ std::string portable_command(const ci::Failure& failure, const ci::Run& run) {
   if (start.config_path.starts_with("..")) words.insert(words.end(), {"-C", "."});
   if (start.config_path != "assay.yaml") words.insert(words.end(), {"--config", start.config_path});
   words.insert(words.end(), {"--cell", failure.cell});
+  if (!start.build_dir.empty()) words.insert(words.end(), {"--build-dir", start.build_dir});
   if (failure.suite.empty()) return shell_join(words);
 
   words.insert(words.end(), {"--suite", failure.suite});

@@ -56,6 +56,7 @@ void Progress::on_failure(const ci::Failure& failure) {
   const char* verb = failure.outcome == ci::Outcome::timed_out ? "Timed out" : "Failed";
   if (failure.outcome == ci::Outcome::crashed) verb = "Crashed";
   if (failure.flaky) verb = "Flaky";
+  if (failure.disputed) verb = "Disputed";
   if (failure.quarantined) verb = "Quarantined";
   const std::string cell = run_.start.cells.size() == 1 ? "" : " in " + failure.cell;
   print(verb,

@@ -71,6 +71,7 @@ Strings caveats_of(const RunStart& start, const Workspace& workspace) {
   if (start.source.in_git && is_within(workspace.source, workspace.state.work_tree())) {
     caveats.emplace_back("it ran in a work tree, which lacks the files that git ignores");
   }
+  if (!start.build_dir.empty()) caveats.push_back(start.build_dir + " was used as it is now");
   Strings unset = start.secret_names;
   std::erase_if(unset, [&](const auto& name) { return workspace.environment.contains(name); });
   if (!unset.empty()) {
@@ -112,6 +113,8 @@ Reproduction conclude(Run run, const Failure& original) {
 Reproduction reproduce(Session& session, const Run& original, const Failure& failure,
                        Workspace workspace, EventSink& sink, const std::string& version) {
   const RunStart& start = original.start;
+  if (!start.build_dir.empty() && !is_within(workspace.source, start.build_dir))
+    workspace.not_source.emplace_back(start.build_dir);
   workspace.source = source_for(start.source, workspace, session.store(), sink);
   ProjectFile file = project_for(start, workspace.source);
   workspace.environment = restored(start.environment, workspace.environment, file.project);
@@ -127,6 +130,7 @@ Reproduction reproduce(Session& session, const Run& original, const Failure& fai
                 .only = {{{failure.cell, failure.suite}, {tests.begin(), tests.end()}}},
                 .one_batch = !tests.empty(),
                 .retries = 0},
+      .build_dir = start.build_dir,
       .repro_of = failure.id,
       .project_name = start.project,
       .version = version};

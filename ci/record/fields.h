@@ -148,6 +148,7 @@ void visit_fields(Is<RunStart> auto& start, const auto& field) {
   field("retries", start.retries);
   field("build_dir", start.build_dir);
   field("gates", start.gates);
+  field("unmapped", start.unmapped);
   field("strict", start.strict);
   field("repro_of", start.repro_of);
   field("config_path", start.config_path);

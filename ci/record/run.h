@@ -76,6 +76,7 @@ struct RunStart {
   int retries = -1;          ///< In place of each suite's own, unless negative.
   std::string build_dir;     ///< A tree that was built outside assay, and tested as it was.
   Strings gates;             ///< Suites that gate the rest.
+  Strings unmapped;          ///< Pasted settings that the cell does not stand for.
   std::string repro_of;      ///< A failure's id, if this run reproduces one.
   std::string config_path;   ///< From the project's root.
   std::string config;        ///< The project file's text, with secrets masked.

@@ -39,6 +39,8 @@ bool checked_nothing(const Run& run) {
 
 const char* why_passed(const Run& run) {
   if (run.results.empty()) return "it builds, and has no suites";
+  if (count_disputes(run) > 0)
+    return "nothing failed by its own runner's rules, but see the disputed tests";
   return run.failures.empty() ? "nothing that ran failed"
                               : "only flaky or quarantined tests failed";
 }
@@ -51,7 +53,13 @@ std::string_view name_of(Verdict verdict) {
 }
 
 bool counts_against(const Failure& failure, const RunStart& start) {
-  return !failure.quarantined && (!failure.flaky || start.strict);
+  return !failure.quarantined && ((!failure.flaky && !failure.disputed) || start.strict);
+}
+
+std::size_t count_disputes(const Run& run) {
+  return static_cast<std::size_t>(std::ranges::count_if(run.failures, [](const Failure& failure) {
+    return failure.disputed && !failure.quarantined;
+  }));
 }
 
 Strings reasons_incomplete(const Run& run) {
@@ -92,6 +100,7 @@ Judgement judge(const Run& run) {
   add(counts.failures(), "test", " did not pass");
   add(static_cast<std::size_t>(other_failures), "failure", " outside any test");
   add(run.start.strict ? counts.of(Outcome::flaky) : 0, "flaky test", " under --strict");
+  add(run.start.strict ? count_disputes(run) : 0, "disputed test", " under --strict");
   if (!failed.empty()) return {.verdict = Verdict::failed, .reason = join(failed, "; ")};
 
   if (const Strings reasons = reasons_incomplete(run); !reasons.empty()) {

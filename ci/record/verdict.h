@@ -17,8 +17,12 @@ struct Judgement {
   std::string reason;
 };
 
-/// Whether a failure fails its run: a quarantined one never, and a flaky one under `--strict`.
+/// Whether a failure fails its run: a quarantined one never, and a flaky or disputed one under
+/// `--strict`.
 bool counts_against(const Failure& failure, const RunStart& start);
+
+/// Tests that passed or skipped by ctest's rules, though assay saw them fail.
+std::size_t count_disputes(const Run& run);
 
 /// Why the run is not the whole of what was asked for, whether or not something failed as well.
 Strings reasons_incomplete(const Run& run);

@@ -3,13 +3,14 @@ add_subdirectory(trace)
 
 assay_library(runner
   SOURCES batch_runner.cpp batching.cpp context.cpp execute.cpp job_report.cpp job_runner.cpp
-          job_setting.cpp machine.cpp needs.cpp run_plan.cpp scheduler.cpp session.cpp
-          test_choice.cpp variables.cpp work_list.cpp
+          job_setting.cpp machine.cpp needs.cpp out_of_memory.cpp resumption.cpp run_plan.cpp
+          scheduler.cpp session.cpp step_choice.cpp steps.cpp test_choice.cpp variables.cpp work_list.cpp
           source/history.cpp source/snapshot.cpp
           suites/command.cpp suites/gtest.cpp suites/gtest_batch.cpp suites/gtest_output.cpp
           suites/gtest_report.cpp suites/observation.cpp suites/suite_kind.cpp
   PUBLIC assay_store assay_supervisor assay_triage
-  PRIVATE pugixml::pugixml)
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
 add_subdirectory(builds)
+add_subdirectory(suites/ctest)
 
 assay_test(runner SOURCES batching_test.cpp suites/gtest_batch_test.cpp LINK assay_runner)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "ci/runner/batch_runner.h"
 
+#include <algorithm>
 #include <set>
 
 namespace assay::ci {
@@ -16,7 +17,9 @@ bool is_decided_alone(const Trial& in_batch, const Trial& alone) {
     case Doubt::events:
       return true;
     case Doubt::rules:
-      return !is_failure(in_batch.seen.outcome) || alone.seen.outcome != Outcome::passed;
+      // A failure that goes away is flaky, not passed.
+      return !is_failure(in_batch.seen.outcome) || is_failure(alone.seen.outcome) ||
+             alone.seen.outcome == Outcome::skipped;
     case Doubt::none:
       break;
   }
@@ -25,17 +28,22 @@ bool is_decided_alone(const Trial& in_batch, const Trial& alone) {
 
 }  // namespace
 
-void BatchRunner::run(Strings tests) {
+void BatchRunner::run() {
+  Strings tests = step_.tests;
   while (!tests.empty() && !slot_.stop.stop_requested()) {
     const std::size_t before = tests.size();
     tests = run_once(tests);
     if (tests.size() == before) break;
   }
-  const std::string reason = slot_.stop.stop_requested()
-                                 ? context_.why_stopped()
-                                 : "the program failed before it reached the test";
+  leave_undone(tests, "the program failed before it reached the test");
+}
+
+void BatchRunner::leave_undone(const Strings& tests, const std::string& reason) {
   for (const auto& test : tests) {
-    report_.without_attempt(setting_.name_of(program_, test), Outcome::not_run, reason);
+    has_failed_ = true;
+    if (step_.is_silent) continue;
+    report_.without_attempt(setting_.name_of(program_, test), Outcome::not_run,
+                            slot_.stop.stop_requested() ? context_.why_stopped() : reason);
   }
 }
 
@@ -45,48 +53,76 @@ Observation BatchRunner::run_process(const Strings& tests, const std::string& se
   const std::string name = tests.size() == 1 ? setting_.name_of(program_, tests[0]) : "";
   std::optional<TempDir> tmp;
   if (setting_.uses_tmp()) tmp.emplace(slot_.scratch);
-  const Launch launch = setting_.launch(
-      {.program = program_, .name = name, .seed = seed, .tmp = tmp ? tmp->path() : ""}, slot_);
-  Observation outside = find_suite_kind(suite.kind).attempt(launch, tests, [&](Observation seen) {
-    Trial trial{.name = setting_.name_of(program_, seen.test), .seen = std::move(seen)};
-    read_output(trial.seen, suite.fail_on);
-    report_.leaks(trial.name, trial.seen);
-    trial.seed = setting_.seed_in(trial.seen.output);
-    if (trial.seed.empty()) trial.seed = seed;
-    trial.expected_failure = setting_.expects_failure(trial.name) && apply_expect_fail(trial.seen);
-    if (tmp) trial.artifacts = report_.keep_artifacts(trial.name, tmp->path());
-    on_trial(std::move(trial));
-  });
+  const Launch launch = setting_.launch({.program = program_,
+                                         .name = name,
+                                         .own_name = tests.size() == 1 ? tests[0] : "",
+                                         .seed = seed,
+                                         .tmp = tmp ? tmp->path() : ""},
+                                        slot_);
+  const TestRunner* runner = step_.entry->runner.get();
+  Observation outside =
+      (runner ? *runner : find_suite_kind(suite.kind))
+          .attempt(launch, tests, [&](Observation seen) {
+            Trial trial{.name = setting_.name_of(program_, seen.test), .seen = std::move(seen)};
+            read_output(trial.seen, suite.fail_on);
+            report_.leaks(trial.name, trial.seen);
+            trial.seed = setting_.seed_in(trial.seen.output);
+            if (trial.seed.empty()) trial.seed = seed;
+            trial.expected_failure =
+                setting_.expects_failure(trial.name) && apply_expect_fail(trial.seen);
+            if (tmp && !(setting_.is_open() && tests[0].empty() && !is_failure(trial.seen.outcome)))
+              trial.artifacts = report_.keep_artifacts(trial.name, tmp->path());
+            on_trial(std::move(trial));
+          });
   read_output(outside, suite.fail_on);
   report_.leaks("a batch", outside);
   return outside;
 }
 
-Strings BatchRunner::run_once(const Strings& tests) {
+int BatchRunner::report_batch(const Strings& tests) const {
   Batch batch{.cell = setting_.cell(), .suite = setting_.suite().name};
   for (const auto& test : tests) batch.tests.push_back(setting_.name_of(program_, test));
-  const std::string seed = setting_.seed_for(batch.tests[0]);
-  const int id = tests.size() > 1 ? context_.report(std::move(batch)) : 0;
+  return context_.report(std::move(batch));
+}
 
-  std::set<std::string> reached;
+Strings BatchRunner::run_once(const Strings& tests) {
+  const bool is_open = setting_.is_open() && tests[0].empty();
+  const int id = tests.size() > 1 ? report_batch(tests) : 0;
+  Strings reached;
   std::vector<Trial> open;
   Tally tally;
-  Observation outside = run_process(tests, seed, [&](Trial trial) {
+  const auto on_trial = [&](Trial trial) {
     trial.batch = id;
-    trial.had_company = !reached.empty();
-    reached.insert(trial.seen.test);
+    trial.had_company = !reached.empty() && setting_.can_run_one();
+    reached.push_back(trial.seen.test);
+    const bool is_unwanted = is_open && !trial.seen.test.empty() &&
+                             (!setting_.selects(trial.name) || setting_.has_result(trial.name));
     const bool may_change = trial.had_company || setting_.retries() > 0;
-    if (trial.seen.doubt != Doubt::none || (is_failure(trial.seen.outcome) && may_change)) {
+    if (is_unwanted) {
+      tally.excused_failure = tally.excused_failure || is_failure(trial.seen.outcome);
+    } else if (trial.seen.doubt != Doubt::none || (is_failure(trial.seen.outcome) && may_change)) {
       open.push_back(std::move(trial));
     } else {
       conclude({std::move(trial)}, 0, tally);
     }
-  });
-  for (auto& trial : open) follow_up(std::move(trial), tally);
-  judge_outside(std::move(outside), id, tally);
+  };
+  Observation outside =
+      run_process(tests, setting_.seed_for(setting_.name_of(program_, tests[0])), on_trial);
 
-  Strings rest = tests;
-  std::erase_if(rest, [&](const auto& test) { return reached.contains(test); });
+  // A program that shuffles its tests, or names them only afterwards, is replayed as it ran.
+  const bool kept_order = !is_open && std::ranges::mismatch(reached, tests).in1 == reached.end();
+  const int as_run = kept_order || open.empty() || reached.size() < 2 ? id : report_batch(reached);
+  for (auto& trial : open) {
+    trial.batch = as_run;
+    follow_up(std::move(trial), tally);
+  }
+  judge_outside(std::move(outside), id, tally);
+  if (is_open) return {};
+
+  const std::set<std::string_view> done(reached.begin(), reached.end());
+  Strings rest;
+  std::ranges::copy_if(tests, std::back_inserter(rest),
+                       [&](const auto& test) { return !done.contains(test); });
   return rest;
 }
 
@@ -95,7 +131,9 @@ void BatchRunner::follow_up(Trial first, Tally& tally) {
   const std::string seed = first.seed;
   std::vector<Trial> trials = {std::move(first)};
   const auto try_alone = [&] {
-    run_process(test, seed, [&](Trial trial) { trials.push_back(std::move(trial)); });
+    Trial again{.name = trials[0].name, .seen = {.outcome = Outcome::not_run}};
+    run_process(test, seed, [&](Trial trial) { again = std::move(trial); });
+    trials.push_back(std::move(again));
   };
   try_alone();
   const std::size_t deciding = is_decided_alone(trials[0], trials[1]) ? 1 : 0;
@@ -110,9 +148,17 @@ void BatchRunner::follow_up(Trial first, Tally& tally) {
   conclude(trials, deciding, tally);
 }
 
-void BatchRunner::conclude(const std::vector<Trial>& trials, std::size_t deciding,
-                           Tally& tally) const {
-  if (report_.result(trials, deciding)) {
+void BatchRunner::conclude(const std::vector<Trial>& trials, std::size_t deciding, Tally& tally) {
+  const Observation& last = trials.back().seen;
+  const Outcome outcome = last.ruled.value_or(last.outcome);
+  const bool failed = is_failure(outcome) || outcome == Outcome::not_run;
+  has_failed_ = has_failed_ || failed;
+  if (step_.is_silent) {
+    if (!is_failure(outcome)) return;
+    Observation seen = last;
+    seen.message = trials[0].name + ": " + seen.message;
+    report_.failure(Stage::setup, std::move(seen));
+  } else if (report_.result(trials, deciding)) {
     tally.failure = true;
   } else if (trials[0].expected_failure || is_failure(trials[0].seen.outcome)) {
     tally.excused_failure = true;
@@ -121,7 +167,8 @@ void BatchRunner::conclude(const std::vector<Trial>& trials, std::size_t decidin
 
 void BatchRunner::judge_outside(Observation outside, int batch, const Tally& tally) const {
   // GoogleTest exits with 1 for a failed test. Another status may be a wrapper's, as valgrind's is.
-  const bool is_explained = tally.failure || (tally.excused_failure && outside.exit_code == 1);
+  const bool is_explained =
+      tally.failure || (tally.excused_failure && (outside.exit_code == 1 || setting_.is_open()));
   const bool has_bad_status = outside.status_only && !is_explained;
   // Tests that skip when alone did fail in the batch, if nothing else accounts for its status.
   for (const auto& trials : tally.seemingly_skipped) report_.result(trials, has_bad_status ? 0 : 1);

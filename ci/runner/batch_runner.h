@@ -5,27 +5,34 @@
 #include <vector>
 
 #include "ci/runner/job_report.h"
+#include "ci/runner/steps.h"
 
 namespace assay::ci {
 
-/// Takes some tests of one program to a result each, in as many processes as that needs: a new one
+/// Takes the tests of one step to a result each, in as many processes as that needs: a new one
 /// after a crash, one for a test that failed after others, and one for each retry.
 class BatchRunner {
  public:
-  BatchRunner(RunContext& context, const JobSetting& setting, const Program& program, Slot& slot)
+  BatchRunner(RunContext& context, const JobSetting& setting, const Program& program,
+              const Step& step, Slot& slot)
       : context_(context),
         setting_(setting),
-        report_(context, setting),
+        report_(context, setting, step.entry->labels),
         program_(program),
+        step_(step),
         slot_(slot) {}
 
-  void run(Strings tests);
+  void run();
+  void leave_undone(const Strings& tests, const std::string& reason);
+
+  /// Whether a test failed or did not run.
+  bool has_failed() const { return has_failed_; }
 
  private:
   /// What the tests of one process offer as an explanation for a bad exit status.
   struct Tally {
     bool failure = false;
-    bool excused_failure = false;  ///< Expected, flaky or quarantined.
+    bool excused_failure = false;  ///< Expected, flaky, quarantined or filtered out.
     /// Tests that did not pass, though nothing says whether they failed or skipped, and skip alone.
     std::vector<std::vector<Trial>> seemingly_skipped;
   };
@@ -34,15 +41,18 @@ class BatchRunner {
   Strings run_once(const Strings& tests);
   Observation run_process(const Strings& tests, const std::string& seed,
                           const std::function<void(Trial)>& on_trial);
+  int report_batch(const Strings& tests) const;
   void follow_up(Trial first, Tally& tally);
-  void conclude(const std::vector<Trial>& trials, std::size_t deciding, Tally& tally) const;
+  void conclude(const std::vector<Trial>& trials, std::size_t deciding, Tally& tally);
   void judge_outside(Observation outside, int batch, const Tally& tally) const;
 
   RunContext& context_;
   const JobSetting& setting_;
   JobReport report_;
   const Program& program_;
+  const Step& step_;
   Slot& slot_;
+  bool has_failed_ = false;
 };
 
 }  // namespace assay::ci

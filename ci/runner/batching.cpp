@@ -13,6 +13,8 @@ constexpr std::size_t most_bytes = 100'000;
 /// Below this, starting a process costs more than sharing out the work gains.
 constexpr std::size_t fewest_tests = 32;
 constexpr std::size_t batches_wanted = 8;
+constexpr std::size_t fine_batches_wanted = 32;
+constexpr Duration shortest_piece = std::chrono::seconds(1);
 
 std::string_view suite_of(std::string_view test) {
   return test.substr(0, test.find('.'));
@@ -20,8 +22,10 @@ std::string_view suite_of(std::string_view test) {
 
 }  // namespace
 
-std::vector<Strings> cut_into_batches(const Strings& tests) {
-  const std::size_t target = std::max(fewest_tests, tests.size() / batches_wanted);
+std::vector<Strings> cut_into_batches(const Strings& tests, Cut cut) {
+  const std::size_t target = cut == Cut::fine
+                                 ? tests.size() / fine_batches_wanted
+                                 : std::max(fewest_tests, tests.size() / batches_wanted);
   std::vector<Strings> batches;
   std::size_t bytes = 0;
   for (const auto& test : tests) {
@@ -36,6 +40,31 @@ std::vector<Strings> cut_into_batches(const Strings& tests) {
     bytes += test.size() + 1;
   }
   return batches;
+}
+
+std::vector<Strings> split_slow_batches(std::vector<Strings> batches, int workers,
+                                        const TimeOf& time_of) {
+  Duration total{};
+  for (const auto& batch : batches) {
+    for (const auto& test : batch) total += time_of(test);
+  }
+  if (workers == 1 || total <= shortest_piece) return batches;
+  const Duration longest = std::max(shortest_piece, total / (4 * workers));
+  std::vector<Strings> pieces;
+  for (auto& batch : batches) {
+    pieces.emplace_back();
+    Duration taken{};
+    for (auto& test : batch) {
+      const Duration time = time_of(test);
+      if (taken > Duration::zero() && time > Duration::zero() && taken + time > longest) {
+        pieces.emplace_back();
+        taken = {};
+      }
+      taken += time;
+      pieces.back().push_back(std::move(test));
+    }
+  }
+  return pieces;
 }
 
 bool fits_one_batch(const Strings& tests) {

@@ -9,16 +9,20 @@
 namespace assay::ci {
 
 RunContext::RunContext(const RunStart& start, const WorkList& work, const Workspace& workspace,
-                       const Masker& masker, const Snapshot& snapshot)
+                       const Masker& masker, const Snapshot& snapshot, const Past& past)
     : start_(start),
       work_(work),
       workspace_(workspace),
       masker_(masker),
       snapshot_(snapshot),
+      past_(past),
       filter_(work.tests),
       scheduler_({.cpus = workspace.jobs,
                   .memory = workspace.machine.memory,
-                  .gpus = static_cast<int>(workspace.machine.gpus.size())}) {}
+                  .gpus = static_cast<int>(workspace.machine.gpus.size())}),
+      batches_(past.batches),
+      failure_ids_(past.failures),
+      failed_suites_(past.failed_suites) {}
 
 std::string RunContext::scrub(std::string_view text) const {
   return masker_.mask(printable(text));
@@ -54,6 +58,12 @@ std::string RunContext::report(Failure failure, const fs::path& build_dir) {
     // One program can fail outside its tests once for each of its batches.
     const std::scoped_lock lock(mutex_);
     while (!failure_ids_.insert(id).second) id = short_id({id});
+    for (const auto& job : work_.jobs) {
+      if (!job.is_gate || !counts_against(failure, start_)) continue;
+      const bool is_its_build = failure.stage == Stage::build && job.suite.build == failure.build &&
+                                job.cell.id() == failure.cell;
+      if (is_its_build || job.suite.name == failure.suite) failed_suites_.insert(job.suite.name);
+    }
   }
   failure.id = id;
   const bool stops = work_.tests.fail_fast && counts_against(failure, start_);
@@ -73,6 +83,14 @@ int RunContext::report(Batch batch) {
 
 std::string RunContext::why_stopped() const {
   return failed_fast_ ? "--fail-fast stopped the run" : "the run was interrupted";
+}
+
+std::string RunContext::why_gate_is_closed() {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& gate : start_.gates) {
+    if (failed_suites_.contains(gate)) return "suite " + gate + ", which runs first, did not pass";
+  }
+  return {};
 }
 
 void RunContext::warn(const std::string& text) {

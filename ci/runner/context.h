@@ -9,6 +9,7 @@
 #include "ci/runner/scheduler.h"
 #include "ci/runner/source/snapshot.h"
 #include "ci/runner/work_list.h"
+#include "ci/store/past.h"
 #include "support/secrets.h"
 
 namespace assay::ci {
@@ -17,13 +18,14 @@ namespace assay::ci {
 class RunContext {
  public:
   RunContext(const RunStart& start, const WorkList& work, const Workspace& workspace,
-             const Masker& masker, const Snapshot& snapshot);
+             const Masker& masker, const Snapshot& snapshot, const Past& past);
 
   const RunStart& start() const { return start_; }
   const WorkList& work() const { return work_; }
   const Workspace& workspace() const { return workspace_; }
   const Masker& masker() const { return masker_; }
   const Snapshot& snapshot() const { return snapshot_; }
+  const Past& past() const { return past_; }
   TestFilter& filter() { return filter_; }
   Scheduler& scheduler() { return scheduler_; }
   fs::path report_dir() const { return workspace_.state.reports(start_.id); }
@@ -41,6 +43,9 @@ class RunContext {
   /// Why work is left undone once the scheduler has stopped.
   std::string why_stopped() const;
 
+  /// Empty unless a suite that gates the rest, or its build, has failed.
+  std::string why_gate_is_closed();
+
   /// Notes something for the reports. Each text is kept once.
   void warn(const std::string& text);
   Strings warnings();
@@ -51,12 +56,14 @@ class RunContext {
   const Workspace& workspace_;
   const Masker& masker_;
   const Snapshot& snapshot_;
+  const Past& past_;
   TestFilter filter_;
   Scheduler scheduler_;
   std::atomic<int> batches_ = 0;
   std::atomic<bool> failed_fast_ = false;
   std::mutex mutex_;
   std::set<std::string> failure_ids_;
+  std::set<std::string> failed_suites_;
   std::set<std::string> warnings_;
 };
 

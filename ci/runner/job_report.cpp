@@ -28,7 +28,8 @@ void JobReport::without_attempt(const std::string& test, Outcome outcome, const 
                                    .test = test,
                                    .outcome = outcome,
                                    .reason = context_.scrub(reason),
-                                   .unmet_needs = unmet_needs});
+                                   .unmet_needs = unmet_needs,
+                                   .labels = labels_});
 }
 
 Failure JobReport::failure_from(Stage stage, Observation seen, const std::string& seed,
@@ -67,15 +68,24 @@ void JobReport::leaks(const std::string& who, const Observation& seen) const {
 Failure JobReport::failure_of_test(const std::vector<Trial>& trials, std::size_t deciding) const {
   const Trial& trial = trials[deciding];
   Failure failure = failure_from(Stage::test, trial.seen, trial.seed, trial.batch);
-  if (trial.had_company && trials.size() > 1 && trials[1].seen.outcome != Outcome::not_run) {
+  if (deciding == 0 && trial.had_company && trials.size() > 1 &&
+      trials[1].seen.outcome != Outcome::not_run) {
     const Observation& alone = trials[1].seen;
     failure.passes_alone = !is_failure(alone.outcome);
+    // With only a module seed, what a test draws depends on the tests before it.
+    const bool drew_other_numbers =
+        setting_.suite().module_seed && trial.seed.empty() && alone.message != trial.seen.message;
     failure.needs_batch =
-        alone.outcome != trial.seen.outcome ||
+        alone.outcome != trial.seen.outcome || drew_other_numbers ||
         cause_of(failure_from(Stage::test, alone, "", 0)).id != cause_of(failure).id;
   }
   failure.test = trial.name;
-  failure.flaky = setting_.retries() > 0 && trials.back().seen.outcome == Outcome::passed;
+  const bool may_be_flaky = setting_.retries() > 0 || trials[0].seen.doubt == Doubt::rules;
+  failure.flaky = may_be_flaky && trials.back().seen.outcome == Outcome::passed;
+  if (trial.seen.ruled && !failure.flaky) {
+    failure.disputed = true;
+    failure.note = "ctest's rules say that it " + std::string(name_of(*trial.seen.ruled));
+  }
   return failure;
 }
 
@@ -87,7 +97,8 @@ bool JobReport::result(const std::vector<Trial>& trials, std::size_t deciding) c
                 .outcome = trial.seen.outcome,
                 .expected_failure = trial.expected_failure,
                 .quarantine = setting_.quarantine_of(trial.name),
-                .artifacts = trial.artifacts};
+                .artifacts = trial.artifacts,
+                .labels = labels_};
   for (const auto& each : trials) {
     if (each.seen.outcome == Outcome::not_run) continue;
     result.attempts.push_back({.outcome = each.seen.outcome,
@@ -96,10 +107,16 @@ bool JobReport::result(const std::vector<Trial>& trials, std::size_t deciding) c
                                .batch = each.batch,
                                .machine = context_.workspace().machine.host});
   }
-  if (is_failure(result.outcome)) {
+  if (is_failure(result.outcome) || result.outcome == Outcome::flaky) {
     Failure failure = failure_of_test(trials, deciding);
     failure.quarantined = !result.quarantine.empty();
+    if (result.outcome == Outcome::flaky) {  // Its own runner has tried it again.
+      failure.flaky = true;
+      failure.outcome = Outcome::failed;
+    }
     if (failure.flaky) result.outcome = Outcome::flaky;
+    if (failure.disputed) result.outcome = trial.seen.ruled.value_or(result.outcome);
+    if (result.outcome == Outcome::skipped) result.reason = failure.note;
     result.failure = context_.report(std::move(failure), setting_.build_dir());
   } else if (!has_run(result.outcome)) {
     result.reason = shorten(context_.scrub(first_line(trial.seen.message)), 500);

@@ -22,8 +22,8 @@ struct Trial {
 /// Turns what was observed of one job into records, and emits them.
 class JobReport {
  public:
-  JobReport(RunContext& context, const JobSetting& setting)
-      : context_(context), setting_(setting) {}
+  JobReport(RunContext& context, const JobSetting& setting, Strings labels = {})
+      : context_(context), setting_(setting), labels_(std::move(labels)) {}
 
   /// `test` is empty for the whole suite.
   void without_attempt(const std::string& test, Outcome outcome, const std::string& reason,
@@ -49,6 +49,7 @@ class JobReport {
 
   RunContext& context_;
   const JobSetting& setting_;
+  Strings labels_;
 };
 
 }  // namespace assay::ci

@@ -4,18 +4,28 @@
 #include <algorithm>
 
 #include "ci/runner/batch_runner.h"
-#include "ci/runner/batching.h"
+#include "ci/runner/step_choice.h"
 
 namespace assay::ci {
 
-JobRunner::JobRunner(RunContext& context, const Job& job)
+JobRunner::JobRunner(RunContext& context, const Job& job, std::function<void()> on_done)
     : context_(context),
       setting_(context, job),
       report_(context, setting_),
-      kind_(find_suite_kind(job.suite.kind)) {}
+      kind_(find_suite_kind(job.suite.kind)),
+      on_done_(std::move(on_done)) {}
 
-void JobRunner::add_task(Scheduler::Task task) {
-  context_.scheduler().add(setting_.requirements().resources, std::move(task));
+Scheduler::Task JobRunner::task(Demand demand, std::function<Tasks(Slot&)> work) {
+  ++open_tasks_;
+  return {.demand = std::move(demand), .work = [this, work = std::move(work)](Slot& slot) {
+            context_.scheduler().add(work(slot));
+            if (--open_tasks_ == 0) on_done_();
+          }};
+}
+
+void JobRunner::give_up(const std::string& reason, bool unmet_needs) {
+  report_.without_attempt("", Outcome::not_run, reason, unmet_needs);
+  on_done_();
 }
 
 void JobRunner::start(const Build* build) {
@@ -25,32 +35,43 @@ void JobRunner::start(const Build* build) {
                   entry.until);
   }
   if (build && !is_usable(build->status)) {
-    report_.without_attempt("", Outcome::not_run, build->reason,
-                            build->status == BuildStatus::unavailable);
+    give_up(build->reason, build->status == BuildStatus::unavailable);
     return;
   }
-  add_task([this](Slot& slot) {
-    if (slot.stop.stop_requested()) {
-      report_.without_attempt("", Outcome::not_run, context_.why_stopped());
-      return;
+  if (build) setting_.set_toolchain(*build);
+  // Set-up commands may need all that the tests do.
+  const Demand demand = suite().setup.empty() ? Demand() : setting_.demand();
+  context_.scheduler().add({task(demand, [this](Slot& slot) { return prepare(slot); })});
+}
+
+JobRunner::Tasks JobRunner::prepare(Slot& slot) {
+  if (slot.stop.stop_requested()) {
+    report_.without_attempt("", Outcome::not_run, context_.why_stopped());
+    return {};
+  }
+  if (const std::string lacking = setting_.unmet_needs(); !lacking.empty()) {
+    report_.without_attempt("", Outcome::not_run, lacking, true);
+    return {};
+  }
+  if (!set_up(slot)) return {};
+  for (auto& program : setting_.programs()) agendas_.push_back({.program = std::move(program)});
+  if (agendas_.empty()) {
+    report_.without_attempt("", Outcome::not_run, "no file matches " + setting_.each_pattern());
+  }
+  Tasks tasks;
+  for (auto& agenda : agendas_) {
+    if (setting_.lists_with_a_process()) {
+      tasks.push_back(
+          task(setting_.demand(), [this, &agenda](Slot& other) { return list(agenda, other); }));
+    } else {
+      std::ranges::move(list(agenda, slot), std::back_inserter(tasks));
     }
-    if (const std::string lacking = setting_.unmet_needs(); !lacking.empty()) {
-      report_.without_attempt("", Outcome::not_run, lacking, true);
-      return;
-    }
-    if (!set_up(slot)) return;
-    const auto programs = setting_.programs();
-    if (programs.empty()) {
-      report_.without_attempt("", Outcome::not_run, "no file matches " + setting_.each_pattern());
-    }
-    for (const auto& program : programs) {
-      add_task([this, program](Slot& other) { list(program, other); });
-    }
-  });
+  }
+  return tasks;
 }
 
 bool JobRunner::set_up(Slot& slot) {
-  for (const auto& command : setting_.suite().setup) {
+  for (const auto& command : suite().setup) {
     Observation seen = setting_.launch_setup(command, slot).observe({});
     report_.leaks("the set-up", seen);
     if (seen.outcome == Outcome::passed) continue;
@@ -64,59 +85,74 @@ bool JobRunner::set_up(Slot& slot) {
   return true;
 }
 
-void JobRunner::list(const Program& program, Slot& slot) {
-  Listing listing = kind_.list(setting_.launch({.program = program, .tmp = slot.scratch}, slot));
+JobRunner::Tasks JobRunner::list(Agenda& agenda, Slot& slot) {
+  const Program& program = agenda.program;
+  Listing& listing = agenda.listing;
+  if (setting_.lists_with_a_process()) {
+    listing = kind_.list(setting_.launch({.program = program, .tmp = slot.scratch}, slot));
+  } else {
+    listing.tests = {setting_.only_test_of(program)};
+  }
   const std::string who = program.name.empty() ? "the program" : program.name;
   if (is_failure(listing.process.outcome)) {
     read_output(listing.process, {});
     listing.process.message = who + " cannot list its tests: " + listing.process.message;
     report_.failure(Stage::listing, std::move(listing.process));
     report_.without_attempt("", Outcome::not_run, who + " cannot list its tests");
-  } else if (listing.process.outcome == Outcome::not_run) {
-    report_.without_attempt("", Outcome::not_run, context_.why_stopped());
-  } else if (listing.tests.empty()) {
-    report_.without_attempt("", Outcome::not_run, who + " has no tests");
-  } else {
-    has_listed_ = true;
-    schedule(program, listing);
+    return {};
   }
+  if (listing.process.outcome == Outcome::not_run) {
+    report_.without_attempt("", Outcome::not_run, context_.why_stopped());
+    return {};
+  }
+  if (listing.tests.empty() && listing.entries.empty()) {
+    report_.without_attempt("", Outcome::not_run, who + " has no tests");
+    return {};
+  }
+  has_listed_ = true;
+  listing.process = {};
+  agenda.steps = choose_steps(context_, setting_, program, listing);
+  for (auto& entry : listing.entries) Strings().swap(entry.tests);
+  const StepOrder& order = agenda.order.emplace(agenda.steps);
+  for (const std::size_t position : order.stuck()) {
+    const Step& step = agenda.steps[position];
+    if (step.is_silent) continue;
+    report_.without_attempt(setting_.name_of(program, step.tests[0]), Outcome::not_run,
+                            "its dependencies form a circle");
+  }
+  return tasks_for(agenda, order.first());
 }
 
-void JobRunner::schedule(const Program& program, const Listing& listing) {
-  const std::set<std::string> disabled(listing.disabled.begin(), listing.disabled.end());
-  Strings chosen;
-  Strings to_run;
-  for (const auto& test : listing.tests) {
-    const std::string name = setting_.name_of(program, test);
-    if (context_.filter().selects(setting_.cell(), suite().name, name)) chosen.push_back(test);
-    for (const auto& pattern : suite().expect_fail) {
-      const std::scoped_lock lock(mutex_);
-      if (glob_match(pattern, name)) used_patterns_.insert(pattern);
+JobRunner::Tasks JobRunner::tasks_for(Agenda& agenda, const std::vector<std::size_t>& steps) {
+  Tasks tasks;
+  for (const std::size_t position : steps) {
+    const Step& step = agenda.steps[position];
+    Demand demand = setting_.demand();
+    demand.expected = step.expected;
+    demand.resources.cpus = std::max(
+        demand.resources.cpus, step.entry->serial ? context_.workspace().jobs : step.entry->cpus);
+    for (const auto& lock : step.entry->locks) demand.locks.push_back("named " + lock);
+    if (auto file = setting_.shared_results(agenda.program); !file.empty()) {
+      demand.locks.push_back("file " + file);
     }
+    tasks.push_back(task(std::move(demand), [this, &agenda, position](Slot& slot) {
+      return perform(agenda, position, slot);
+    }));
   }
-  context_.scheduler().emit(TestsListed{.count = chosen.size()});
-  for (auto& test : chosen) {
-    if (context_.work().tests.list_only) {
-      report_.without_attempt(setting_.name_of(program, test), Outcome::not_run, "only listed");
-    } else if (disabled.contains(test)) {
-      report_.without_attempt(setting_.name_of(program, test), Outcome::skipped, "disabled");
-    } else {
-      to_run.push_back(std::move(test));
-    }
-  }
-  std::vector<Strings> batches;
-  if (!setting_.can_batch()) {
-    for (const auto& test : to_run) batches.push_back({test});
-  } else if (context_.work().tests.one_batch && fits_one_batch(to_run)) {
-    batches = {to_run};
+  return tasks;
+}
+
+JobRunner::Tasks JobRunner::perform(Agenda& agenda, std::size_t position, Slot& slot) {
+  const Step& step = agenda.steps[position];
+  const std::string& blocker = agenda.order->failed_set_up(position);
+  BatchRunner runner(context_, setting_, agenda.program, step, slot);
+  if (blocker.empty()) {
+    runner.run();
   } else {
-    batches = cut_into_batches(to_run);
+    runner.leave_undone(step.tests, "its set-up, " + blocker + ", did not pass");
   }
-  for (auto& batch : batches) {
-    add_task([this, program, tests = std::move(batch)](Slot& slot) mutable {
-      BatchRunner(context_, setting_, program, slot).run(std::move(tests));
-    });
-  }
+  const std::scoped_lock lock(mutex_);
+  return tasks_for(agenda, agenda.order->finish(position, runner.has_failed()));
 }
 
 }  // namespace assay::ci

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
+#include <functional>
 #include <mutex>
 #include <set>
 
 #include "ci/runner/job_report.h"
+#include "ci/runner/steps.h"
 
 namespace assay::ci {
 
@@ -13,32 +16,50 @@ namespace assay::ci {
 /// run's scheduler, which it must outlive.
 class JobRunner {
  public:
-  JobRunner(RunContext& context, const Job& job);
+  /// `on_done` is called once, on any thread, when every result has been emitted.
+  JobRunner(RunContext& context, const Job& job, std::function<void()> on_done);
 
   /// `build` is null if the suite has none.
   void start(const Build* build);
 
+  /// In place of `start`.
+  void give_up(const std::string& reason, bool unmet_needs = false);
+
   /// Whether it found out which tests it has.
   bool has_listed() const { return has_listed_; }
-
   const matrix::Suite& suite() const { return setting_.suite(); }
 
-  /// Whether a listed test matches this pattern of `expect_fail`. For after the run.
-  bool has_test_like(const std::string& pattern) const { return used_patterns_.contains(pattern); }
+  /// The patterns of `expect_fail` that a test has matched. For after the run.
+  const std::set<std::string>& used_patterns() const { return setting_.used_patterns(); }
 
  private:
-  void add_task(Scheduler::Task task);
+  using Tasks = std::vector<Scheduler::Task>;
+
+  /// One program's tests, from their listing on.
+  struct Agenda {
+    Program program;
+    Listing listing;
+    std::vector<Step> steps;
+    std::optional<StepOrder> order;
+  };
+
+  /// Makes a task whose work gives the tasks that follow it.
+  Scheduler::Task task(Demand demand, std::function<Tasks(Slot&)> work);
+  Tasks prepare(Slot& slot);
   bool set_up(Slot& slot);
-  void list(const Program& program, Slot& slot);
-  void schedule(const Program& program, const Listing& listing);
+  Tasks list(Agenda& agenda, Slot& slot);
+  Tasks tasks_for(Agenda& agenda, const std::vector<std::size_t>& steps);
+  Tasks perform(Agenda& agenda, std::size_t position, Slot& slot);
 
   RunContext& context_;
   JobSetting setting_;
   JobReport report_;
   const SuiteKind& kind_;
+  std::function<void()> on_done_;
+  std::deque<Agenda> agendas_;
+  std::atomic<int> open_tasks_ = 0;
   std::atomic<bool> has_listed_ = false;
-  std::mutex mutex_;
-  std::set<std::string> used_patterns_;
+  std::mutex mutex_;  ///< Guards each agenda's order.
 };
 
 }  // namespace assay::ci

@@ -22,11 +22,12 @@ fs::path fixed_folder(const std::string& pattern) {
 
 }  // namespace
 
-JobSetting::JobSetting(const RunContext& context, const Job& job)
+JobSetting::JobSetting(RunContext& context, const Job& job)
     : context_(context),
       job_(job),
       cell_(job.cell.id()),
-      build_dir_(job.build ? context.work().builds[*job.build].dir : fs::path()),
+      build_dir_(job.build ? context.work().builds[*job.build].dir
+                           : fs::path(context.start().build_dir)),
       requirements_(requirements_in(job.cell, job.suite.needs, lookup({}))),
       notable_(notable_lines(job.suite.fail_on)),
       uses_tmp_(!job.suite.artifacts.empty() || refers_to("test.tmp")),
@@ -37,16 +38,22 @@ bool JobSetting::refers_to(std::string_view name) const {
     return contains(text.references(), name);
   };
   return std::ranges::any_of(suite().command.words, mentions) ||
+         (suite().junit && mentions(*suite().junit)) ||
          std::ranges::any_of(suite().wrap, mentions) || (suite().cwd && mentions(*suite().cwd)) ||
          std::ranges::any_of(suite().env,
                              [&](const auto& entry) { return mentions(entry.second); });
 }
 
 matrix::Lookup JobSetting::lookup(const TestValues& test, const std::string& seed) const {
+  // A parameter may hold dots of its own.
+  const std::string& own = test.own_name;
+  const auto dot = own.rfind('.', own.find_first_of("([ "));
   return matrix::make_lookup(context_.work().matrix, job_.cell, context_.workspace().environment,
                              {{"source.dir", context_.workspace().source},
                               {"build.dir", build_dir_},
-                              {"test.name", test.name},
+                              {"test.name", own.empty() ? test.name : own},
+                              {"test.class", dot == std::string::npos ? "" : own.substr(0, dot)},
+                              {"test.case", own.substr(dot + 1)},
                               {"test.path", test.program.path},
                               {"test.seed", test.seed},
                               {"test.tmp", test.tmp},
@@ -88,9 +95,48 @@ std::string JobSetting::name_of(const Program& program, const std::string& test)
   return (program.name.empty() ? "" : program.name + "/") + context_.scrub(test);
 }
 
+void JobSetting::set_toolchain(const Build& build) {
+  for (const auto& tool : build.toolchain) toolchain_ += tool.second + "\n";
+}
+
+std::string JobSetting::only_test_of(const Program& program) const {
+  const auto& only = context_.work().tests.only;
+  const auto job = only.find({cell_, suite().name});
+  if (!is_open() || !can_run_one() || job == only.end() || job->second.size() != 1) return {};
+  const std::string& name = *job->second.begin();
+  const std::string prefix = program.name.empty() ? "" : program.name + "/";
+  return name.starts_with(prefix) && name != name_of(program, "") ? name.substr(prefix.size()) : "";
+}
+
+std::string JobSetting::shared_results(const Program& program) const {
+  if (!suite().junit || contains(suite().junit->references(), "test.tmp")) return {};
+  return context_.workspace().source / suite().junit->text(lookup({.program = program}));
+}
+
+bool JobSetting::selects(const std::string& name) const {
+  return context_.filter().selects(cell_, suite().name, name);
+}
+
+bool JobSetting::has_result(const std::string& name) const {
+  const auto& results = context_.past().results;
+  return !results.empty() && results.contains(key_of(cell_, suite().name, name));
+}
+
+std::optional<Duration> JobSetting::last_duration(const std::string& name) const {
+  const auto& durations = context_.past().durations;
+  const auto found = durations.find(key_of(cell_, suite().name, name));
+  return found == durations.end() ? std::nullopt : std::optional(found->second);
+}
+
 bool JobSetting::expects_failure(const std::string& name) const {
-  return std::ranges::any_of(suite().expect_fail,
-                             [&](const auto& pattern) { return glob_match(pattern, name); });
+  bool expects = false;
+  for (const auto& pattern : suite().expect_fail) {
+    if (!glob_match(pattern, name)) continue;
+    const std::scoped_lock lock(mutex_);
+    used_patterns_.insert(pattern);
+    expects = true;
+  }
+  return expects;
 }
 
 int JobSetting::retries() const {
@@ -111,7 +157,7 @@ std::string JobSetting::quarantine_of(const std::string& name) const {
 }
 
 bool JobSetting::can_batch() const {
-  return suite().batch && !uses_tmp_ && !gives_seed_;
+  return suite().kind != "command" && suite().batch && !uses_tmp_ && !gives_seed_;
 }
 
 std::string JobSetting::seed_for(const std::string& name) const {
@@ -167,6 +213,13 @@ Launch JobSetting::launch(const TestValues& test, Slot& slot) const {
   };
   pass(suite().module_seed, launch.seed);
   pass(suite().test_seed, test.seed);
+  if (!suite().list.empty()) launch.lister = command_from(suite().list, test);
+  if (suite().junit)
+    launch.results = context_.workspace().source / suite().junit->text(lookup(test));
+  if (!test.own_name.empty()) {
+    std::ranges::move(matrix::expand_words(suite().select, lookup(test)),
+                      std::back_inserter(launch.seed_args));
+  }
   if (!launch.wrap.empty() && contains(launch.wrap[0], "/")) {
     launch.wrap[0] = context_.workspace().source / launch.wrap[0];
   }

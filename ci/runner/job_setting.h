@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,21 +20,26 @@ struct Program {
 /// What one process is told about the test that it is to run.
 struct TestValues {
   Program program;
-  std::string name;  ///< Empty for a listing or a batch.
-  std::string seed;  ///< Empty to let the test draw its own.
+  std::string name;      ///< Empty for a listing or a batch.
+  std::string own_name;  ///< As its program calls it. Empty also for a program that is one test.
+  std::string seed;      ///< Empty to let the test draw its own.
   fs::path tmp;
 };
 
 /// A suite's settings in one cell, turned into commands, names and seeds.
 class JobSetting {
  public:
-  JobSetting(const RunContext& context, const Job& job);
+  JobSetting(RunContext& context, const Job& job);
 
   const Job& job() const { return job_; }
   const matrix::Suite& suite() const { return job_.suite; }
   const std::string& cell() const { return cell_; }
   const fs::path& build_dir() const { return build_dir_; }
-  const Requirements& requirements() const { return requirements_; }
+  Demand demand() const { return {.resources = requirements_.resources}; }
+
+  /// Before any task of the job starts.
+  void set_toolchain(const Build& build);
+  const std::string& toolchain() const { return toolchain_; }
 
   /// What this machine lacks for the suite. Empty if nothing.
   std::string unmet_needs() const;
@@ -44,7 +51,23 @@ class JobSetting {
   /// The name under which a program's test is reported.
   std::string name_of(const Program& program, const std::string& test) const;
 
+  /// Whether the tests show only in the results that the command writes.
+  bool is_open() const { return suite().junit && suite().list.empty(); }
+  bool lists_with_a_process() const { return suite().kind != "command" || !suite().list.empty(); }
+  /// What such a program is asked to run otherwise: all of it, or the one test to reproduce.
+  std::string only_test_of(const Program& program) const;
+  bool can_run_one() const { return !is_open() || !suite().select.empty(); }
+  /// The results file, unless each attempt has its own.
+  std::string shared_results(const Program& program) const;
+
+  bool selects(const std::string& name) const;
+  /// From before the run was resumed.
+  bool has_result(const std::string& name) const;
+  std::optional<Duration> last_duration(const std::string& name) const;
+
   bool expects_failure(const std::string& name) const;
+  /// The patterns for which `expects_failure` has held.
+  const std::set<std::string>& used_patterns() const { return used_patterns_; }
   int retries() const;
 
   /// Why the test is quarantined, and until when. Empty if it is not, or no longer.
@@ -71,7 +94,7 @@ class JobSetting {
   Command command_from(const matrix::CommandTemplate& words, const TestValues& test) const;
   bool refers_to(std::string_view name) const;
 
-  const RunContext& context_;
+  RunContext& context_;
   const Job& job_;
   std::string cell_;
   fs::path build_dir_;
@@ -79,6 +102,9 @@ class JobSetting {
   Regex notable_;
   bool uses_tmp_;
   bool gives_seed_;
+  std::string toolchain_;
+  mutable std::mutex mutex_;
+  mutable std::set<std::string> used_patterns_;
 };
 
 }  // namespace assay::ci

@@ -45,6 +45,20 @@ Strings suites_left_out(const matrix::Project& project, const WorkList& work,
   return names;
 }
 
+void use_tree(WorkList& work, const fs::path& tree) {
+  if (!fs::is_directory(tree)) {
+    throw UserError({.cause = "--build-dir " + tree.string() + ": there is no such folder"});
+  }
+  if (work.builds.size() > 1) {
+    throw UserError(
+        {.cause = "--build-dir names one tree, but the selection has " +
+                  count_of(work.builds.size(), "build"),
+         .hint =
+             "say with --cell which cell the tree was built for, and with --suite what to test"});
+  }
+  for (auto& build : work.builds) build.dir = tree;
+}
+
 Strings suites_run_once(const WorkList& work) {
   Strings names;
   for (const auto& job : work.jobs) {
@@ -60,8 +74,18 @@ RunPlan plan_run(const ProjectFile& file, const RunOrder& order, const Workspace
   const matrix::Project& project = file.project;
   TestChoice tests = order.tests;
   if (tests.seed.empty()) tests.seed = random_number();
-  const matrix::Selection selection = matrix::select(project, order.request);
-  WorkList work = plan_work(project, selection, order.request.suites, workspace, tests);
+  matrix::Selection selection = matrix::select(project, order.request);
+  if (!order.resumes.empty()) selection.first = order.gates;
+  matrix::Project planned = project;
+  if (!order.build_dir.empty() && project.builds.size() > 1) {
+    std::erase_if(planned.builds, [&](const matrix::Build& build) {
+      return std::ranges::none_of(project.suites, [&](const matrix::Suite& suite) {
+        return suite.build == build.name && contains(selection.suites, suite.name);
+      });
+    });
+  }
+  WorkList work = plan_work(planned, selection, order.request.suites, workspace, tests);
+  if (!order.build_dir.empty()) use_tree(work, order.build_dir);
   Masker masker = masker_for_work(project, work, workspace);
   RunStart start{.id = short_id({utc_now(), random_number(), random_number()}),
                  .project = project.name.empty() ? order.project_name : project.name,
@@ -74,6 +98,11 @@ RunPlan plan_run(const ProjectFile& file, const RunOrder& order, const Workspace
                  .shard = tests.shard.text(),
                  .strict = order.strict,
                  .list_only = tests.list_only,
+                 .failed_only = !tests.only.empty() && order.repro_of.empty(),
+                 .retries = tests.retries.value_or(-1),
+                 .build_dir = order.build_dir,
+                 .gates = selection.first,
+                 .unmapped = order.unmapped,
                  .repro_of = order.repro_of,
                  .config_path = file.path,
                  .config = masker.mask(file.text),
@@ -89,7 +118,10 @@ RunPlan plan_run(const ProjectFile& file, const RunOrder& order, const Workspace
                  .idle_suites = suites_left_out(project, work, selection, true),
                  .shared_suites = suites_run_once(work),
                  .release_policy = project.release.policy};
-  return {.start = std::move(start), .work = std::move(work), .masker = std::move(masker)};
+  return {.start = std::move(start),
+          .work = std::move(work),
+          .masker = std::move(masker),
+          .warnings = order.notes};
 }
 
 }  // namespace assay::ci

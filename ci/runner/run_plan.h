@@ -20,6 +20,11 @@ struct RunOrder {
   matrix::Request request;
   TestChoice tests;  ///< With no seed, one is drawn.
   bool strict = false;
+  std::string build_dir;  ///< An absolute path, to test in place of building.
+  Strings gates;          ///< In place of the plan's.
+  std::string resumes;    ///< The id of the run that this goes on with.
+  Strings notes;          ///< For the run's warnings.
+  Strings unmapped;       ///< As in RunStart.
   std::string repro_of;
   std::string project_name;  ///< For a project file that gives none.
   std::string version;
@@ -29,6 +34,7 @@ struct RunPlan {
   RunStart start;  ///< All but the source.
   WorkList work;
   Masker masker;
+  Strings warnings;
 };
 
 /// Starts no process and writes nothing. Throws UserError for a selection that makes no sense.

@@ -7,51 +7,84 @@
 
 namespace assay::ci {
 
-void Scheduler::add(Resources demand, Task task) {
-  demand = {.cpus = std::min(demand.cpus, capacity_.cpus),
-            .memory = std::min(demand.memory, capacity_.memory),
-            // Nothing tells a test which GPU is its own, so tests that need any take turns.
-            .gpus = demand.gpus > 0 ? capacity_.gpus : 0};
+namespace {
+
+/// Tests can end faster than their results are stored, and events must not pile up.
+constexpr std::size_t most_waiting = 2000;
+
+}  // namespace
+
+void Scheduler::add(std::vector<Task> tasks) {
+  if (tasks.empty()) return;
   const std::scoped_lock lock(mutex_);
-  queue_.push_back({.demand = demand, .task = std::move(task)});
+  for (auto& task : tasks) {
+    Resources& wanted = task.demand.resources;
+    wanted = {.cpus = std::min(wanted.cpus, capacity_.cpus),
+              .memory = std::min(wanted.memory, capacity_.memory),
+              // Nothing tells a test which GPU is its own, so tests that need any take turns.
+              .gpus = wanted.gpus > 0 ? capacity_.gpus : 0};
+    const Duration expected = task.demand.expected;
+    queue_.emplace(expected, std::move(task));
+  }
   changed_.notify_one();
 }
 
 void Scheduler::emit(Event event) {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   events_.push_back(std::move(event));
+  if (events_.size() < most_waiting || running_ == 0) return;
+  finished_.notify_one();
+  drained_.wait(lock, [&] { return events_.size() < most_waiting || error_; });
 }
 
-bool Scheduler::next_fits() const {
-  if (queue_.empty()) return false;
-  const Resources& demand = queue_.front().demand;
-  return demand.cpus <= free_.cpus && demand.memory <= free_.memory && demand.gpus <= free_.gpus;
+Scheduler::Queue::iterator Scheduler::next() {
+  if (free_.cpus == 0) return queue_.end();
+  return std::ranges::find_if(queue_, [&](const auto& entry) {
+    const auto& [cpus, memory, gpus] = entry.second.demand.resources;
+    return cpus <= free_.cpus && memory <= free_.memory && gpus <= free_.gpus &&
+           std::ranges::none_of(entry.second.demand.locks,
+                                [&](const auto& name) { return held_.contains(name); });
+  });
 }
 
-void Scheduler::reserve(const Resources& demand, int sign) {
+void Scheduler::reserve(const Demand& demand, int sign) {
+  const auto& [cpus, memory, gpus] = demand.resources;
   running_ += sign;
-  free_.cpus -= sign * demand.cpus;
-  free_.gpus -= sign * demand.gpus;
-  free_.memory = sign > 0 ? free_.memory - demand.memory : free_.memory + demand.memory;
-  if (next_fits()) changed_.notify_one();
+  free_.cpus -= sign * cpus;
+  free_.gpus -= sign * gpus;
+  free_.memory = sign > 0 ? free_.memory - memory : free_.memory + memory;
+  for (const auto& name : demand.locks) {
+    if (sign > 0) {
+      held_.insert(name);
+    } else {
+      held_.erase(name);
+    }
+  }
+  // The worker that takes a task wakes another, which looks whether one more fits.
+  if (sign > 0 && free_.cpus > 0 && !queue_.empty()) changed_.notify_one();
 }
 
 void Scheduler::fail() {
   {
     const std::scoped_lock lock(mutex_);
     if (!error_) error_ = std::current_exception();
+    drained_.notify_all();
   }
   stop_.request_stop();
 }
 
 void Scheduler::work(const Command& launcher, const fs::path& scratch) {
   std::optional<Supervisor> supervisor;
+  OutOfMemoryWatch memory;
   std::unique_lock lock(mutex_);
   while (true) {
-    changed_.wait(lock, [&] { return next_fits() || is_done(); });
+    auto chosen = queue_.end();
+    changed_.wait(lock, [&] {
+      chosen = next();
+      return chosen != queue_.end() || is_done();
+    });
     if (is_done()) break;
-    Entry entry = std::move(queue_.front());
-    queue_.pop_front();
+    Task entry = std::move(queue_.extract(chosen).mapped());
     reserve(entry.demand, 1);
     lock.unlock();
     try {
@@ -59,8 +92,11 @@ void Scheduler::work(const Command& launcher, const fs::path& scratch) {
         fs::create_directories(scratch);
         supervisor.emplace(launcher);
       }
-      Slot slot{.supervisor = *supervisor, .scratch = scratch, .stop = stop_.get_token()};
-      std::exchange(entry.task, {})(slot);
+      Slot slot{.supervisor = *supervisor,
+                .memory = memory,
+                .scratch = scratch,
+                .stop = stop_.get_token()};
+      std::exchange(entry.work, {})(slot);
     } catch (...) {
       fail();
     }
@@ -76,8 +112,10 @@ void Scheduler::deliver(EventSink& sink) {
   constexpr std::chrono::milliseconds burst(25);
   for (bool done = false; !done;) {
     std::unique_lock lock(mutex_);
-    done = finished_.wait_for(lock, burst, [&] { return is_done(); });
+    finished_.wait_for(lock, burst, [&] { return is_done() || events_.size() >= most_waiting; });
+    done = is_done();
     const auto events = std::exchange(events_, {});
+    drained_.notify_all();
     lock.unlock();
     for (const auto& event : events) sink.accept(event);
     sink.flush();

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "ci/runner/session.h"
 
+#include <algorithm>
 #include <thread>
 
 #include "ci/record/queries.h"
 #include "ci/runner/execute.h"
+#include "ci/runner/resumption.h"
 #include "ci/runner/source/history.h"
 #include "ci/runner/variables.h"
 #include "ci/triage/grouping.h"
@@ -45,6 +47,24 @@ void add_outside_folders(Snapshot& snapshot, const WorkList& work, const Workspa
     for (const auto& path : other.source.modified) {
       snapshot.source.modified.push_back((other.top / path).lexically_relative(snapshot.top));
     }
+  }
+}
+
+/// What the project file says that a run writes is no part of the source, wherever it lies.
+void exclude_outputs(const RunPlan& plan, Workspace& workspace) {
+  const fs::path tree = plan.start.build_dir;
+  if (!tree.empty() && !is_within(workspace.source, tree)) workspace.not_source.push_back(tree);
+  for (const auto& job : plan.work.jobs) {
+    if (!job.suite.junit) continue;
+    const Strings names = job.suite.junit->references();
+    if (std::ranges::any_of(names, [](const auto& name) {
+          return name.starts_with("test.") || name == "build.dir";
+        }))
+      continue;
+    const auto lookup = matrix::make_lookup(plan.work.matrix, job.cell, workspace.environment,
+                                            {{"source.dir", workspace.source}});
+    workspace.not_source.push_back(
+        (workspace.source / job.suite.junit->text(lookup)).lexically_normal());
   }
 }
 
@@ -96,20 +116,27 @@ Run Session::perform(const ProjectFile& file, const RunOrder& order, Workspace w
   const matrix::Project& project = file.project;
   workspace.environment = cleaned(std::move(workspace.environment), project);
   RunPlan plan = plan_run(file, order, workspace);
-  auto& [start, work, masker] = plan;
-
+  RunStart& start = plan.start;
+  exclude_outputs(plan, workspace);
   Snapshot snapshot = take_snapshot(workspace.source, excluded_paths(workspace));
-  add_outside_folders(snapshot, work, workspace);
-  save_uncommitted(snapshot, store_, masker);
+  add_outside_folders(snapshot, plan.work, workspace);
+  save_uncommitted(snapshot, store_, plan.masker);
   start.source = snapshot.source;
+
+  Past past{.durations = store_.durations()};
+  if (order.resumes.empty()) {
+    store_.accept(start);
+  } else {
+    reopen(order.resumes, plan, store_, past);
+  }
   Recorder recorder(store_, sink_);
-  recorder.accept(start);
+  sink_.accept(start);
   recorder.flush();
-  // At once, so that a run which never gets to write reports does not leave older ones as the
-  // latest.
+  // At once, so that a run which writes no reports does not leave older ones as the latest.
   if (order.repro_of.empty() && !start.list_only) workspace.state.mark_latest(start.id);
 
-  RunContext context(start, work, workspace, masker, snapshot);
+  RunContext context(start, plan.work, workspace, plan.masker, snapshot, past);
+  for (const auto& warning : plan.warnings) context.warn(warning);
   RunEnd end{.unmatched_tests = execute(context, recorder, stop_)};
   end.warnings = context.warnings();
   end.interrupted = stop_.stop_requested();

@@ -44,7 +44,7 @@ bool TestFilter::selects(const std::string& cell, const std::string& suite,
     matches = true;
     note(pattern);
   }
-  return matches && choice_.shard.has(cell, suite, test);
+  return matches;
 }
 
 Strings TestFilter::unmatched() {

@@ -52,6 +52,7 @@ class TestFilter {
  public:
   explicit TestFilter(const TestChoice& choice) : choice_(choice) {}
 
+  /// By name alone: the shard is not looked at.
   bool selects(const std::string& cell, const std::string& suite, const std::string& test);
 
   /// The patterns and names that no test given to `selects` has matched.

@@ -106,6 +106,7 @@ WorkList plan_work(const matrix::Project& project, const matrix::Selection& sele
   for (const auto& cell : selection.cells) {
     plan_cell(work, project, cell, selection.suites, workspace);
   }
+  for (auto& job : work.jobs) job.is_gate = contains(selection.first, job.suite.name);
   for (const auto& suite : project.suites) {
     if (contains(demanded, suite.name) && !has_job(work, suite.name)) {
       throw UserError({.place = suite.place,

@@ -57,6 +57,7 @@ std::uintmax_t StateDir::clean(bool runs_too) const {
 void StateDir::mark_latest(const std::string& run) const {
   fs::create_directories(reports(run));
   const fs::path draft = reports(".latest-" + run);
+  fs::remove(draft);
   fs::create_directory_symlink(run, draft);
   fs::rename(draft, reports("latest"));
 }

@@ -12,6 +12,7 @@ namespace assay::ci {
 namespace {
 
 constexpr int schema_version = 1;
+constexpr Duration worth_noting = std::chrono::milliseconds(10);
 
 constexpr const char* schema = R"(
   CREATE TABLE runs (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, kind TEXT NOT NULL,
@@ -21,6 +22,9 @@ constexpr const char* schema = R"(
   CREATE TABLE results (run INTEGER NOT NULL REFERENCES runs, record TEXT NOT NULL);
   CREATE TABLE failures (run INTEGER NOT NULL REFERENCES runs, id TEXT NOT NULL,
                          group_id TEXT NOT NULL, record TEXT NOT NULL);
+  CREATE TABLE listings (run INTEGER NOT NULL REFERENCES runs, program TEXT NOT NULL,
+                         digest TEXT NOT NULL, PRIMARY KEY (run, program)) WITHOUT ROWID;
+  CREATE TABLE durations (test TEXT PRIMARY KEY, microseconds INTEGER NOT NULL) WITHOUT ROWID;
   CREATE TABLE blobs (id TEXT PRIMARY KEY, content BLOB NOT NULL);
   CREATE INDEX builds_by_run ON builds (run);
   CREATE INDEX batches_by_run ON batches (run);
@@ -101,32 +105,61 @@ void Store::flush() {
 }
 
 void Store::accept(const Event& event) {
-  std::visit(Overloaded{
-                 [&](const RunStart& start) {
-                   write("INSERT INTO runs (id, kind, start_record) VALUES (?, ?, ?)",
-                         {start.id, kind_of(start), to_json_text(start)});
-                   run_ = *database_.value("SELECT last_insert_rowid()");
-                 },
-                 [&](const Build& build) {
-                   write("INSERT INTO builds VALUES (?, ?)", {run_, to_json_text(build)});
-                 },
-                 [&](const Batch& batch) {
-                   write("INSERT INTO batches VALUES (?, ?)", {run_, to_json_text(batch)});
-                 },
-                 [&](const Result& result) {
-                   write("INSERT INTO results VALUES (?, ?)", {run_, to_json_text(result)});
-                 },
-                 [&](const Failure& failure) {
-                   write("INSERT INTO failures VALUES (?, ?, ?, ?)",
-                         {run_, failure.id, failure.group, to_json_text(failure)});
-                 },
-                 [&](const RunEnd& end) {
-                   write("UPDATE runs SET end_record = ? WHERE number = ?",
-                         {to_json_text(end), run_});
-                 },
-                 [](const auto& /*passing news*/) {},
-             },
-             event);
+  std::visit(
+      Overloaded{
+          [&](const RunStart& start) {
+            write("INSERT INTO runs (id, kind, start_record) VALUES (?, ?, ?)",
+                  {start.id, kind_of(start), to_json_text(start)});
+            run_ = *database_.value("SELECT last_insert_rowid()");
+          },
+          [&](const Build& build) {
+            write("INSERT INTO builds VALUES (?, ?)", {run_, to_json_text(build)});
+          },
+          [&](const Batch& batch) {
+            write("INSERT INTO batches VALUES (?, ?)", {run_, to_json_text(batch)});
+          },
+          [&](const Result& result) {
+            write("INSERT INTO results VALUES (?, ?)", {run_, to_json_text(result)});
+            if (result.attempts.empty() || result.attempts[0].duration < worth_noting) return;
+            write("REPLACE INTO durations VALUES (?, ?)",
+                  {key_of(result.cell, result.suite, result.test),
+                   std::to_string(result.attempts[0].duration.count())});
+          },
+          [&](const TestsListed& listed) {
+            write("REPLACE INTO listings VALUES (?, ?, ?)", {run_, listed.program, listed.digest});
+          },
+          [&](const Failure& failure) {
+            write("INSERT INTO failures VALUES (?, ?, ?, ?)",
+                  {run_, failure.id, failure.group, to_json_text(failure)});
+          },
+          [&](const RunEnd& end) {
+            write("UPDATE runs SET end_record = ? WHERE number = ?", {to_json_text(end), run_});
+          },
+          [](const auto& /*passing news*/) {},
+      },
+      event);
+}
+
+Environment Store::reopen(const Run& kept, const Strings& warnings) {
+  run_ = database_.value("SELECT number FROM runs WHERE id = ?", {kept.start.id}).value_or("");
+  for (const std::string table : {"builds", "results", "failures"}) {
+    write("DELETE FROM " + table + " WHERE run = ?", {run_});
+  }
+  accept(RunEnd{.warnings = warnings});
+  for (const auto& failure : kept.failures) accept(failure);
+  for (const auto& result : kept.results) accept(result);
+  Environment listings;
+  database_.run("SELECT program, digest FROM listings WHERE run = ?", {run_},
+                [&](Database::Row row) { listings.emplace(row[0], row[1]); });
+  return listings;
+}
+
+std::unordered_map<std::string, Duration> Store::durations() {
+  std::unordered_map<std::string, Duration> durations;
+  database_.run("SELECT test, microseconds FROM durations", {}, [&](Database::Row row) {
+    durations.emplace(row[0], parse_integer<Duration::rep>(row[1]).value_or(0));
+  });
+  return durations;
 }
 
 void Store::put_blob(const std::string& id, std::string_view content) {

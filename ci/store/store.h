@@ -5,6 +5,7 @@
 #include <string>
 
 #include "ci/record/events.h"
+#include "ci/store/past.h"
 #include "support/sqlite.h"
 
 namespace assay::ci {
@@ -24,6 +25,13 @@ class Store final : public EventSink {
 
   void accept(const Event& event) override;
   void flush() override;
+
+  /// Goes on recording an earlier run, which is left with only the results, failures and batches
+  /// of `kept`, and with these warnings. Gives its listings, as in Past.
+  Environment reopen(const Run& kept, const Strings& warnings);
+
+  /// As in Past.
+  std::unordered_map<std::string, Duration> durations();
 
   /// Keeps the content of an uncommitted file. Saved by the next `flush`.
   void put_blob(const std::string& id, std::string_view content);

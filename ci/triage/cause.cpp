@@ -148,7 +148,7 @@ bool is_blurred_copy(const Failure& blurred, const Failure& sharp) {
 bool blames_the_machine(std::string_view message) {
   static const Regex trouble(
       "No space left on device|Disk quota exceeded|Killed signal terminated program|"
-      "virtual memory exhausted|Read-only file system");
+      "virtual memory exhausted|killed by the kernel: out of memory|Read-only file system");
   return trouble.found_in(message);
 }
 

@@ -25,7 +25,9 @@ struct JunitCase {
 };
 
 /// The tests of a JUnit file, in its order. Each full name appears once, with the worst outcome
-/// that the file gives it. Throws UserError, with `file_name` and the place, if it is no such file.
+/// that the file gives it. Throws UserError, with `file_name` and the place, if it is no such file,
+/// is cut off, is larger than 256 MiB or is nested more than 100 deep. A suite's own error, or a
+/// count of failures that none of its tests bears out, becomes a failed test named after the suite.
 std::vector<JunitCase> read_junit(std::string_view bytes, const std::string& file_name);
 
 }  // namespace assay::ci

@@ -21,7 +21,10 @@ Strings reservations(const ci::Run& run) {
   if (!source.git_error.empty()) {
     reasons.push_back("it is unknown whether the source is modified: " + source.git_error);
   }
-  if (std::ranges::none_of(run.builds, ci::is_usable, &ci::Build::status)) {
+  if (run.start.failed_only && run.start.test_filter.empty())
+    reasons.emplace_back("the run had only what failed before");
+  if (!run.start.build_dir.empty() ||
+      std::ranges::none_of(run.builds, ci::is_usable, &ci::Build::status)) {
     reasons.emplace_back("nothing was built");
   }
   return reasons;
@@ -41,10 +44,18 @@ std::string_view name_of(Vote vote) {
 }
 
 Suggestion suggest_vote(const ci::Run& run) {
-  const ci::Judgement judgement = ci::judge(run);
+  ci::Judgement judgement = ci::judge(run);
+  if (const auto disputes = ci::count_disputes(run);
+      disputes > 0 && judgement.verdict != ci::Verdict::failed) {
+    judgement = {
+        .verdict = ci::Verdict::failed,
+        .reason = count_of(disputes, "test") + " failed in a way that ctest's rules overlook"};
+  }
   if (judgement.verdict == ci::Verdict::failed) {
     const auto is_excused = [&](const auto& failure) {
-      return !ci::counts_against(failure, run.start) || is_experimental(run, failure);
+      const bool counts =
+          ci::counts_against(failure, run.start) || (failure.disputed && !failure.quarantined);
+      return !counts || is_experimental(run, failure);
     };
     if (!run.failures.empty() && std::ranges::all_of(run.failures, is_excused)) {
       return {.vote = Vote::minus_zero,

@@ -23,7 +23,12 @@ class BuildLog final : public Watcher {
   bool run(const Command& command, Slot& slot) {
     on_output("$ " + shell_join(command.argv) + "\n");
     step_ = BoundedText(nullptr, kept_bytes);
-    const Ending ending = slot.supervisor.run(command, false, *this, slot.stop);
+    Command polite = command;
+    // The tests of finished builds run beside it, and come first.
+    if (context_.work().builds.size() > 1 && is_executable("/usr/bin/nice")) {
+      polite.argv.insert(polite.argv.begin(), "/usr/bin/nice");
+    }
+    const Ending ending = slot.supervisor.run(polite, false, *this, slot.stop);
     lines_.finish([&](std::string_view line) { add(line); });
     if (ending.kind == Ending::Kind::not_started) on_output(ending.detail + "\n");
     if (write_error_ != 0) {

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "ci/runner/suites/gtest.h"
+
 #include <algorithm>
 
 #include "ci/runner/suites/gtest_batch.h"
@@ -21,6 +23,25 @@ Strings arguments_for(std::span<const std::string> tests) {
   }
   filter.pop_back();
   return {filter, "--gtest_color=no", "--gtest_print_time=1"};
+}
+
+/// Gives GoogleTest its seed, unless the suite does. Tests can read it even if nothing is shuffled.
+Seeds set_shuffle_seed(Launch& launch) {
+  constexpr std::string_view flag = "--gtest_random_seed=";
+  constexpr std::uint64_t largest = 99999;  // GoogleTest folds it into 1..99999; 0 means the clock.
+  const auto folded = [&](std::string_view seed) {
+    return std::to_string((parse_integer<std::uint64_t>(seed).value_or(0) + largest - 1) % largest +
+                          1);
+  };
+  std::string own = value_of(launch.command.env, "GTEST_RANDOM_SEED");
+  for (const Strings* words : {&launch.command.argv, &launch.seed_args}) {
+    for (const auto& word : *words) {
+      if (word.starts_with(flag)) own = word.substr(flag.size());
+    }
+  }
+  const std::string seed = folded(own.empty() || own == "0" ? launch.seed : own);
+  launch.seed_args.push_back(std::string(flag) + seed);
+  return {{"gtest_random_seed", seed}};
 }
 
 /// Runs the program with an XML file to write, and reads that.
@@ -112,20 +133,37 @@ class GtestKind final : public SuiteKind {
 
   Observation attempt(const Launch& launch, std::span<const std::string> tests,
                       const OnObservation& on_test) const override {
-    const int port = tests.size() > 1 ? launch.slot.supervisor.event_port() : 0;
-    if (port != 0) {
-      Strings arguments = arguments_for(tests);
-      arguments.push_back("--gtest_stream_result_to=127.0.0.1:" + std::to_string(port));
-      GtestBatch batch(tests, launch.timeout, launch.notable, on_test);
-      const Ending ending = launch.run(arguments, batch);
-      if (batch.has_begun()) return batch.finish(ending);
+    Launch seeded = launch;
+    const Seeds seeds = set_shuffle_seed(seeded);
+    const auto tell = [&](Observation seen) {
+      seen.seeds = seeds;
+      on_test(std::move(seen));
+    };
+    if (tests.size() == 1) {
+      tell(attempt_alone(seeded, tests.front()));
+      return {};
     }
-    on_test(attempt_alone(launch, tests.front()));
-    return {};
+    Observation outside = attempt_gtest_batch(seeded, tests, tell);
+    outside.seeds = seeds;
+    return outside;
   }
 };
 
 }  // namespace
+
+Observation attempt_gtest_batch(const Launch& launch, std::span<const std::string> tests,
+                                const OnObservation& on_test) {
+  if (const int port = launch.slot.supervisor.event_port(); port != 0) {
+    Strings arguments = arguments_for(tests);
+    arguments.push_back("--gtest_stream_result_to=127.0.0.1:" + std::to_string(port));
+    GtestBatch batch(tests, launch.timeout, launch.notable, on_test);
+    const Ending ending = launch.run(arguments, batch);
+    if (batch.has_begun()) return batch.finish(ending);
+  }
+  for (const auto& test : tests)
+    on_test({.test = test, .outcome = Outcome::not_run, .doubt = Doubt::events});
+  return {};
+}
 
 const SuiteKind& gtest_kind() {
   static const GtestKind kind;

@@ -66,6 +66,10 @@ Observation observe_ending(const Ending& ending, Duration timeout) {
       seen.outcome = Outcome::crashed;
       seen.message = ending.signal.empty() ? "crashed" : "crashed with " + ending.signal;
       seen.note = ending.detail;
+      if (ending.out_of_memory) {
+        seen.message = "killed by the kernel: out of memory";
+        seen.note = "'needs: {memory: ...}' keeps large tests from running side by side";
+      }
       break;
     case Ending::Kind::timed_out:
       seen.outcome = Outcome::timed_out;
@@ -103,6 +107,7 @@ void read_output(Observation& observation, const std::vector<Regex>& fail_on) {
       observation.outcome = Outcome::failed;
       observation.by_output = !failed;
       observation.status_only = false;
+      observation.ruled.reset();
       observation.message = "the output matches fail_on '" + pattern.pattern() +
                             "': " + std::string(line_around(observation.output, (*match)[0]));
       return;
@@ -116,6 +121,7 @@ bool apply_expect_fail(Observation& observation) {
     return true;
   }
   if (observation.outcome == Outcome::passed) {
+    observation.ruled.reset();
     observation.outcome = Outcome::failed;
     observation.message = "it passed, but expect_fail says that it must fail";
   }

@@ -2,6 +2,7 @@
 #include "ci/runner/suites/suite_kind.h"
 
 #include <algorithm>
+#include <csignal>
 #include <stdexcept>
 
 #include "support/streams.h"
@@ -30,7 +31,15 @@ Ending Launch::run(const Strings& arguments, Watcher& watcher) const {
   whole.argv.insert(whole.argv.begin(), wrap.begin(), wrap.end());
   whole.argv.insert(whole.argv.end(), seed_args.begin(), seed_args.end());
   whole.argv.insert(whole.argv.end(), arguments.begin(), arguments.end());
-  return slot.supervisor.run(whole, trace, watcher, slot.stop);
+  slot.memory.mark();
+  Ending ending = slot.supervisor.run(whole, trace, watcher, slot.stop);
+  const bool was_killed = ending.signal == "SIGKILL" || ending.exit_code == 128 + SIGKILL;
+  if (was_killed && slot.memory.has_struck()) {
+    ending.kind = Ending::Kind::crashed;
+    ending.signal = "SIGKILL";
+    ending.out_of_memory = true;
+  }
+  return ending;
 }
 
 Observation Launch::observe(const Strings& arguments, std::size_t limit) const {
@@ -56,7 +65,7 @@ Launch Launch::for_listing() const {
 }
 
 const SuiteKind& find_suite_kind(std::string_view id) {
-  for (const SuiteKind* kind : {&command_kind(), &gtest_kind()}) {
+  for (const SuiteKind* kind : {&command_kind(), &ctest_kind(), &gtest_kind()}) {
     if (kind->id() == id) return *kind;
   }
   throw std::logic_error("no suite kind is called " + std::string(id));

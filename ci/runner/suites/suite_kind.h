@@ -19,7 +19,7 @@ struct Launch {
   Command command;
   Slot& slot;
   Strings wrap;       ///< Words in front of the command.
-  Strings seed_args;  ///< Words after it, which carry the project's own seeds.
+  Strings seed_args;  ///< Words after it: the project's own seeds, and its `select`.
   Duration timeout{};
   bool timeout_is_given = false;  ///< Else it is only assay's default.
   bool trace = true;
@@ -59,7 +59,7 @@ class TestRunner {
 /// What a build tree tells its own runner about a test, or about several that differ only in name.
 struct Entry {
   Strings tests;
-  std::shared_ptr<const TestRunner> runner;
+  std::shared_ptr<const TestRunner> runner;  ///< Null for the suite's kind.
   Strings labels;
   bool disabled = false;
   int cpus = 1;
@@ -90,6 +90,7 @@ class SuiteKind : public TestRunner {
 };
 
 const SuiteKind& command_kind();
+const SuiteKind& ctest_kind();
 const SuiteKind& gtest_kind();
 
 /// `id` has been checked by the reader of the project file.

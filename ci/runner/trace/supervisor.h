@@ -44,8 +44,9 @@ struct Ending {
   std::string signal;                ///< For a crash, the signal that began it, such as "SIGSEGV".
   Frames frames;                     ///< For a crash, the stack of the thread that took the signal.
   std::vector<ThreadStack> threads;  ///< For a time-out, every thread of every process, main first.
-  std::string detail;  ///< Why it did not start, or why frames or threads are missing.
-  int leaked = 0;      ///< Processes that outlived the first one and were killed.
+  std::string detail;          ///< Why it did not start, or why frames or threads are missing.
+  int leaked = 0;              ///< Processes that outlived the first one and were killed.
+  bool out_of_memory = false;  ///< Left to the caller, who knows what the kernel has killed.
 };
 
 /// One `assay-trace` process, which starts programs one at a time, traces each with all its

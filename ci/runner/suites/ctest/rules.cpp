@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "ci/runner/suites/ctest/rules.h"
+
+#include <algorithm>
+#include <map>
+
+#include "ci/runner/suites/ctest/cmake_regex.h"
+#include "ci/runner/suites/gtest_report.h"
+#include "ci/triage/diagnosis.h"
+#include "support/encoding.h"
+
+namespace assay::ci {
+namespace {
+
+constexpr Duration ctests_own_timeout = std::chrono::seconds(1500);
+/// Of each end of an output that expressions are matched against.
+constexpr std::size_t searched_bytes = std::size_t{8} << 20U;
+
+void modify(Environment& environment, const Environment& before, std::string_view change) {
+  static const Regex form(R"(\A([^=]+)=(\w+):((?s).*))");
+  const auto match = form.first(change);
+  if (!match) return;
+  const std::string name((*match)[1]);
+  const std::string_view operation = (*match)[2];
+  const std::string value((*match)[3]);
+  const std::string old = value_of(environment, name);
+  std::string separator = operation.starts_with("path_") ? ":" : ";";
+  if (old.empty() || operation.starts_with("string_")) separator.clear();
+
+  if (operation == "set") environment[name] = value;
+  if (operation.ends_with("_append")) environment[name] = old + separator + value;
+  if (operation.ends_with("_prepend")) environment[name] = value + separator + old;
+  if (operation == "unset" || operation == "reset") environment.erase(name);
+  if (operation == "reset" && before.contains(name)) environment[name] = before.at(name);
+}
+
+class CtestWatcher final : public Watcher {
+ public:
+  CtestWatcher(const CtestRecipe& recipe, const Launch& launch)
+      : recipe_(recipe),
+        timeout_(launch.timeout),
+        output_(launch.notable, recipe.pass_patterns.empty() && recipe.fail_patterns.empty() &&
+                                        recipe.skip_patterns.empty()
+                                    ? BoundedText::usual_limit
+                                    : searched_bytes),
+        awaits_match_(!recipe.timeout_patterns.empty()) {}
+
+  void on_output(std::string_view bytes) override {
+    output_.append(bytes);
+    if (!awaits_match_ || !first_match(recipe_.timeout_patterns, output_.text())) return;
+    awaits_match_ = false;
+    from_ = Clock::now();
+    timeout_ = recipe_.timeout_after_match;
+  }
+  Clock::time_point deadline() const override { return from_ + timeout_; }
+  Duration timeout() const { return timeout_; }
+
+  /// As ctest collects it: line by line, each with a plain line end.
+  std::string text() const {
+    std::string text = replace_all(output_.text(), "\r\n", "\n");
+    if (!text.empty() && !text.ends_with('\n')) text += '\n';
+    return text;
+  }
+
+ private:
+  const CtestRecipe& recipe_;
+  Clock::time_point from_ = Clock::now();
+  Duration timeout_;
+  BoundedText output_;
+  bool awaits_match_;
+};
+
+struct Ruling {
+  Outcome outcome = Outcome::passed;
+  std::string why;  ///< Empty if the exit status says it all.
+};
+
+Ruling rule_on(const CtestRecipe& recipe, int exit_code, std::string_view output) {
+  if (const auto* pattern = first_match(recipe.skip_patterns, output)) {
+    return {.outcome = Outcome::skipped,
+            .why = "the output matches SKIP_REGULAR_EXPRESSION '" + *pattern + "'"};
+  }
+  if (exit_code == recipe.skip_code) {
+    return {.outcome = Outcome::skipped,
+            .why = "exited with SKIP_RETURN_CODE " + std::to_string(exit_code)};
+  }
+  Ruling ruling;
+  if (const auto* pattern = first_match(recipe.fail_patterns, output)) {
+    ruling = {.outcome = Outcome::failed,
+              .why = "the output matches FAIL_REGULAR_EXPRESSION '" + *pattern + "'"};
+  } else if (recipe.pass_patterns.empty()) {
+    ruling.outcome = exit_code == 0 ? Outcome::passed : Outcome::failed;
+  } else if (!first_match(recipe.pass_patterns, output)) {
+    ruling = {.outcome = Outcome::failed,
+              .why = "the output does not match PASS_REGULAR_EXPRESSION '" +
+                     join(recipe.pass_patterns, "', '") + "'"};
+  }
+  if (!recipe.will_fail) return ruling;
+  if (ruling.outcome == Outcome::failed) return {};
+  return {.outcome = Outcome::failed, .why = "it passed, but WILL_FAIL says that it must fail"};
+}
+
+/// Gives a failed GoogleTest test the place and words of its first failed check.
+void quote_failed_check(Observation& seen) {
+  static const Regex check(
+      R"(^(?:(.*):(\d+)|unknown file): Failure\n((?s).*?)\n(?:\[  FAILED  \]|\[  SKIPPED \]|\[ RUN      \]|\[-{10}\]|.*: Failure$))");
+  const auto match = check.first(seen.output);
+  if (!match) return;
+  seen.message.clear();
+  add_failed_check(seen, std::string((*match)[1]), parse_integer<int>((*match)[2]).value_or(0),
+                   (*match)[3]);
+  seen.status_only = false;
+}
+
+/// What speaks against a pass or a skip, though ctest's rules do not look at it. Empty if nothing.
+std::string objection(const CtestRecipe& recipe, const Observation& seen, bool exited_early) {
+  if (recipe.will_fail) return {};
+  if (exited_early) {
+    return "the program exited with status " + std::to_string(seen.exit_code) +
+           " before its tests were done";
+  }
+  const bool is_gtest = std::ranges::any_of(
+      recipe.argv, [](const auto& word) { return word.starts_with("--gtest_filter="); });
+  if (!is_gtest || seen.exit_code != 1 || seen.exit_code == recipe.skip_code ||
+      !recipe.pass_patterns.empty())
+    return {};
+  return contains(seen.output, "SetUpTestSuite or TearDownTestSuite")
+             ? "the set-up of its test suite failed"
+             : "GoogleTest says that it failed";
+}
+
+void judge(const CtestRecipe& recipe, const Ending& ending, bool exited_early, Observation& seen) {
+  if (!ending.exit_code || seen.outcome == Outcome::timed_out || seen.outcome == Outcome::not_run)
+    return;
+  Ruling ruling = rule_on(recipe, *ending.exit_code, seen.output);
+  if (ruling.outcome == Outcome::failed) {
+    if (!is_failure(seen.outcome)) seen.outcome = Outcome::failed;
+    if (seen.status_only && ruling.why.empty()) quote_failed_check(seen);
+    if (!ruling.why.empty() && seen.outcome == Outcome::failed) {
+      seen.message = std::move(ruling.why);
+      seen.status_only = false;
+    }
+    return;
+  }
+  // MemorySanitizer exits with 77, which is also the usual code for a skip.
+  if (const auto report = diagnose_test_output(printable(seen.output));
+      report && report->fatal && seen.exit_code == recipe.skip_code) {
+    seen.note = "ctest's rules say that it skipped";
+    seen.outcome = Outcome::failed;
+    return;
+  }
+  const std::string against = objection(recipe, seen, exited_early);
+  seen = {.outcome = against.empty() ? ruling.outcome : Outcome::failed,
+          .message = against.empty() ? std::move(ruling.why) : against,
+          .output = std::move(seen.output),
+          .abnormal = true,
+          .leaked = seen.leaked,
+          .ruled = ruling.outcome};
+}
+
+}  // namespace
+
+const std::string* first_match(const Strings& patterns, std::string_view text) {
+  thread_local std::map<std::string, std::optional<Regex>> compiled;
+  for (const auto& pattern : patterns) {
+    auto found = compiled.find(pattern);
+    if (found == compiled.end()) {
+      if (compiled.size() > 100) compiled.clear();
+      found = compiled.emplace(pattern, cmake_regex(pattern)).first;
+    }
+    if (found->second && found->second->found_in(text)) return &pattern;
+  }
+  return nullptr;
+}
+
+Launch launch_by(const CtestRecipe& recipe, Launch launch) {
+  Command& command = launch.command;
+  command.argv = recipe.argv;
+  command.cwd = recipe.folder;
+  command.env["PWD"] = recipe.folder;
+  command.env["CTEST_INTERACTIVE_DEBUG_MODE"] = "1";
+  for (const auto& variable : recipe.environment) {
+    const auto equals = variable.find('=');
+    if (equals == std::string::npos) {
+      command.env.erase(variable);
+    } else {
+      command.env[variable.substr(0, equals)] = variable.substr(equals + 1);
+    }
+  }
+  if (!recipe.modifications.empty()) {
+    const Environment before = command.env;
+    for (const auto& change : recipe.modifications) modify(command.env, before, change);
+  }
+  if (!launch.timeout_is_given) launch.timeout = ctests_own_timeout;
+  if (recipe.timeout > Duration::zero()) launch.timeout = recipe.timeout;
+  return launch;
+}
+
+Observation attempt_by(const CtestRecipe& recipe, const Launch& launch) {
+  for (const auto& file : recipe.required_files) {
+    if (std::error_code error; fs::exists(fs::path(recipe.folder) / file, error)) continue;
+    return {.outcome = Outcome::failed,
+            .message = "its required file " + file + " is missing",
+            .abnormal = true};
+  }
+  Launch own = launch_by(recipe, launch);
+  // GoogleTest makes this file, and removes it when its tests are done. A script might run a
+  // program that is meant to end early.
+  const fs::path unfinished = launch.slot.scratch / "unfinished";
+  const bool is_watched = !launch.build_dir.empty() &&
+                          is_within(recipe.argv.at(0), launch.build_dir) &&
+                          own.command.env.emplace("TEST_PREMATURE_EXIT_FILE", unfinished).second;
+
+  const auto started = Clock::now();
+  CtestWatcher watcher(recipe, own);
+  const Ending ending = own.run({}, watcher);
+  Observation seen = observe_ending(ending, watcher.timeout());
+  seen.output = watcher.text();
+  judge(recipe, ending, is_watched && fs::remove(unfinished), seen);
+  seen.duration = since(started);
+  if (seen.output.size() > 4 * BoundedText::usual_limit) {
+    BoundedText excerpt(launch.notable);
+    excerpt.append(seen.output);
+    seen.output = excerpt.text();
+  }
+  return seen;
+}
+
+}  // namespace assay::ci
