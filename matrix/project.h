@@ -101,6 +101,7 @@ struct Suite {
   Variables env;  ///< With the top-level `env` merged in.
   std::vector<Template> wrap;
   std::optional<Duration> timeout;
+  Duration list_timeout = std::chrono::minutes(10);
   bool batch = true;  ///< False for `isolation: process`.
   bool trace = true;
   int retries = 0;

@@ -18,6 +18,9 @@ assay_test(end_to_end
           run_options_test.cpp verdict_test.cpp
   LINK assay_sandbox DEPENDS assay gtest_zoo)
 assay_test(build_systems SOURCES build_systems_test.cpp LINK assay_sandbox DEPENDS assay)
+assay_test(running
+  SOURCES ctest_suite_test.cpp foreign_runner_test.cpp hardship_test.cpp scheduling_test.cpp
+  LINK assay_sandbox DEPENDS assay gtest_zoo)
 assay_test(examples SOURCES examples_test.cpp LINK assay_sandbox DEPENDS assay)
 assay_test(real_projects SOURCES slow/projects_test.cpp LINK assay_sandbox DEPENDS assay)
 set_tests_properties(real_projects PROPERTIES LABELS slow TIMEOUT 7200)

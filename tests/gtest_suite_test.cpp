@@ -46,6 +46,28 @@ TEST_P(EitherIsolation, GivesEachOrdinaryTestItsOutcome) {
   EXPECT_THAT(run.failure("Plain.Throws")["message"].dump(), HasSubstr("out of widgets"));
 }
 
+TEST_P(EitherIsolation, NamesTypedAndParameterisedTestsWithoutTheirValues) {
+  EXPECT_EQ(run_isolated("Typed*:Pointer/*").outcomes(),
+            (Outcomes{{"Typed/0.IsNarrow", "passed"},
+                      {"Typed/1.IsNarrow", "failed"},
+                      {"Pointer/Addressed.IsSet/0", "passed"}}));
+}
+
+TEST_F(GtestSuite, AShuffledBatchIsReplayedAsItRanWithTheRecordedSeed) {
+  project(R"(suites:
+  zoo: {kind: gtest, run: "${{ env.ZOO }} --gtest_shuffle --gtest_filter=Order.*-*Crashes*"}
+)");
+  int failures = 0;
+  for (int seed = 100'000; seed < 100'006; ++seed) {
+    const Answer run = ask({"run", "--seed", std::to_string(seed)});
+    if (run.status == 0) continue;
+    ++failures;
+    EXPECT_EQ(run.text("/failures/0/seeds/gtest_random_seed"), std::to_string(seed - 99'999));
+    EXPECT_EQ(ask({"repro", run.text("/failures/0/id")}).text("/repro/finding"), "same_failure");
+  }
+  EXPECT_THAT(failures, AllOf(testing::Gt(0), testing::Lt(6)));
+}
+
 TEST_P(EitherIsolation, PinsACrashAnExitAndAHangOnTheRightTestsAndGoesOn) {
   const Answer run = run_isolated("Rough.*", "timeout: 2s");
 

@@ -13,4 +13,6 @@ assay_library(runner
 add_subdirectory(builds)
 add_subdirectory(suites/ctest)
 
-assay_test(runner SOURCES batching_test.cpp suites/gtest_batch_test.cpp LINK assay_runner)
+assay_test(runner SOURCES batching_test.cpp steps_test.cpp suites/ctest/cmake_regex_test.cpp
+                          suites/gtest_batch_test.cpp
+  LINK assay_runner)

@@ -34,5 +34,16 @@ TEST(Batching, CutsBetweenSuitesWhereItCanAndInsideAHugeOne) {
   EXPECT_EQ(cut_into_batches(suites_of({20'000})).size(), 10U);
 }
 
+TEST(SplitSlowBatches, SharesOutSlowTestsAndLeavesQuickOnesTogether) {
+  const std::vector<Strings> batches = {{"a", "b", "slow1", "c", "slow2", "slow3"}, {"d", "e"}};
+  const auto time_of = [](const std::string& test) {
+    return Duration(std::chrono::seconds(test.starts_with("slow") ? 5 : 0));
+  };
+
+  EXPECT_EQ(split_slow_batches(batches, 1, time_of), batches);
+  EXPECT_EQ(split_slow_batches(batches, 2, time_of),
+            (std::vector<Strings>{{"a", "b", "slow1", "c"}, {"slow2"}, {"slow3"}, {"d", "e"}}));
+}
+
 }  // namespace
 }  // namespace assay::ci

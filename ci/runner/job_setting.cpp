@@ -201,6 +201,7 @@ Launch JobSetting::launch(const TestValues& test, Slot& slot) const {
                 .wrap = matrix::expand_words(suite().wrap, lookup(test)),
                 .timeout = suite().timeout.value_or(usual_timeout),
                 .timeout_is_given = suite().timeout.has_value(),
+                .list_timeout = suite().list_timeout,
                 .trace = suite().trace,
                 .notable = &notable_,
                 .seed = context_.work().tests.seed,

@@ -135,6 +135,7 @@ Strings read_artifacts(const Node& node) {
 /// The keys that take no references.
 void read_settings(const Node& node, Suite& suite) {
   if (const Node* value = node.find("timeout")) suite.timeout = read_timeout(*value);
+  if (const Node* value = node.find("list_timeout")) suite.list_timeout = read_timeout(*value);
   if (const Node* value = node.find("isolation")) {
     suite.batch = value->word({"batch", "process"}) == "batch";
   }
@@ -197,10 +198,11 @@ Suite read_suite(const Node& node, const Node& root, const std::vector<Build>& b
   }
   yaml::check_keys(
       node, owner,
-      {.supported = {"kind",    "run",         "shell",   "each",       "build",     "setup",
-                     "cwd",     "env",         "wrap",    "timeout",    "isolation", "trace",
-                     "fail_on", "expect_fail", "retries", "quarantine", "seeds",     "artifacts",
-                     "when",    "unless",      "needs",   "list",       "results",   "select"},
+      {.supported = {"kind",       "run",   "shell",     "each",        "build",
+                     "setup",      "cwd",   "env",       "wrap",        "timeout",
+                     "isolation",  "trace", "fail_on",   "expect_fail", "retries",
+                     "quarantine", "seeds", "artifacts", "when",        "unless",
+                     "needs",      "list",  "results",   "select",      "list_timeout"},
        .reserved = {"image"}});
   if (!kind)
     node.fail_at_key(owner + " has no 'kind'",

@@ -58,6 +58,20 @@ TEST_P(Numbered, IsEven) {
 }
 INSTANTIATE_TEST_SUITE_P(Some, Numbered, testing::Values(2, 3));
 
+class Addressed : public testing::TestWithParam<const bool*> {};
+TEST_P(Addressed, IsSet) {
+  EXPECT_NE(GetParam(), nullptr);
+}
+INSTANTIATE_TEST_SUITE_P(Pointer, Addressed, testing::Values(&polluted));
+
+template <typename T>
+class Typed : public testing::Test {};
+using Widths = testing::Types<char, int>;
+TYPED_TEST_SUITE(Typed, Widths);
+TYPED_TEST(Typed, IsNarrow) {
+  EXPECT_EQ(sizeof(TypeParam), 1U);
+}
+
 TEST(Rough, First) {
   EXPECT_FALSE(polluted);
 }
@@ -186,6 +200,10 @@ TEST(AfterSetUp, Passes) {
   SUCCEED();
 }
 
+class Filler : public testing::Test {
+  void TestBody() override {}
+};
+
 class Global : public testing::Environment {
   void SetUp() override {
     if (variable("GLOBAL") == "skip") GTEST_SKIP() << "not on this machine";
@@ -199,6 +217,10 @@ int main(int argc, char** argv) {
   say("Starting...\n  plugins\nand no line end");
   if (variable("GLOBAL") == "crash") write_to_null();
   testing::InitGoogleTest(&argc, argv);
+  for (int i = 0; i < std::stoi("0" + variable("FILLERS")); ++i) {
+    testing::RegisterTest("Filler", std::to_string(i).c_str(), nullptr, nullptr, __FILE__, __LINE__,
+                          [] { return new Filler; });
+  }
   testing::AddGlobalTestEnvironment(new Global);
   if (variable("GLOBAL") == "quiet") {
     auto& listeners = testing::UnitTest::GetInstance()->listeners();

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "ci/runner/suites/suite_kind.h"
 
-#include <algorithm>
 #include <csignal>
 #include <stdexcept>
 
@@ -60,7 +59,7 @@ Observation Launch::observe_into(const fs::path& file, const Strings& arguments)
 
 Launch Launch::for_listing() const {
   Launch patient = *this;
-  patient.timeout = std::max<Duration>(timeout, std::chrono::seconds(30));
+  patient.timeout = list_timeout;
   return patient;
 }
 

@@ -22,6 +22,7 @@ struct Launch {
   Strings seed_args;  ///< Words after it: the project's own seeds, and its `select`.
   Duration timeout{};
   bool timeout_is_given = false;  ///< Else it is only assay's default.
+  Duration list_timeout{};
   bool trace = true;
   const Regex* notable = nullptr;  ///< As in BoundedText.
   std::string seed;                ///< The run's. A kind derives its framework's seeds from it.

@@ -109,8 +109,6 @@ Observation describe_ctests(const Launch& launch, Strings arguments,
   lister.wrap.clear();
   lister.seed_args.clear();
   lister.trace = false;
-  // ctest takes time that grows faster than the number of tests.
-  lister.timeout = std::max<Duration>(lister.timeout, std::chrono::minutes(10));
   const fs::path file = launch.slot.scratch / "ctest.json";
   Observation process = lister.observe_into(file, arguments);
   if (process.outcome != Outcome::passed) return process;
