@@ -12,6 +12,7 @@ assay_library(runner
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
 add_subdirectory(builds)
 add_subdirectory(suites/ctest)
+add_subdirectory(suites/meson)
 
 assay_test(runner SOURCES batching_test.cpp steps_test.cpp suites/ctest/cmake_regex_test.cpp
                           suites/gtest_batch_test.cpp

@@ -84,7 +84,8 @@ Failure JobReport::failure_of_test(const std::vector<Trial>& trials, std::size_t
   failure.flaky = may_be_flaky && trials.back().seen.outcome == Outcome::passed;
   if (trial.seen.ruled && !failure.flaky) {
     failure.disputed = true;
-    failure.note = "ctest's rules say that it " + std::string(name_of(*trial.seen.ruled));
+    failure.note =
+        setting_.suite().kind + "'s rules say that it " + std::string(name_of(*trial.seen.ruled));
   }
   return failure;
 }

@@ -49,7 +49,7 @@ Suggestion suggest_vote(const ci::Run& run) {
       disputes > 0 && judgement.verdict != ci::Verdict::failed) {
     judgement = {
         .verdict = ci::Verdict::failed,
-        .reason = count_of(disputes, "test") + " failed in a way that ctest's rules overlook"};
+        .reason = count_of(disputes, "test") + " failed in a way that its own runner overlooks"};
   }
   if (judgement.verdict == ci::Verdict::failed) {
     const auto is_excused = [&](const auto& failure) {

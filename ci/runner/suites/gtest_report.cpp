@@ -74,4 +74,15 @@ void add_failed_check(Observation& test, const std::string& file, int line, std:
   }
 }
 
+void quote_failed_check(Observation& seen) {
+  static const Regex check(
+      R"(^(?:(.*):(\d+)|unknown file): Failure\n((?s).*?)\n(?:\[  FAILED  \]|\[  SKIPPED \]|\[ RUN      \]|\[-{10}\]|.*: Failure$))");
+  const auto match = check.first(seen.output);
+  if (!match) return;
+  seen.message.clear();
+  add_failed_check(seen, std::string((*match)[1]), parse_integer<int>((*match)[2]).value_or(0),
+                   (*match)[3]);
+  seen.status_only = false;
+}
+
 }  // namespace assay::ci

@@ -17,4 +17,7 @@ std::optional<std::vector<Observation>> read_gtest_report(const fs::path& path);
 /// Adds one failed check to a test's message. The first gives the test its location.
 void add_failed_check(Observation& test, const std::string& file, int line, std::string_view text);
 
+/// Gives a failed GoogleTest test the place and words of its first failed check, from its output.
+void quote_failed_check(Observation& seen);
+
 }  // namespace assay::ci

@@ -35,10 +35,11 @@ struct Observation {
   bool by_output = false;  ///< It would have passed, but for what it printed.
   Doubt doubt = Doubt::none;
   int exit_code = 0;
-  int leaked = 0;                ///< Processes that it left running.
-  bool status_only = false;      ///< Nothing but the exit status shows a failure.
-  Seeds seeds;                   ///< Those that the suite kind gave its framework.
-  std::optional<Outcome> ruled;  ///< What ctest's rules say. That stands, whatever else was seen.
+  int leaked = 0;                 ///< Processes that it left running.
+  bool status_only = false;       ///< Nothing but the exit status shows a failure.
+  Seeds seeds;                    ///< Those that the suite kind gave its framework.
+  std::optional<Outcome> ruled;   ///< By its own runner's rules. It stands, whatever else was seen.
+  bool expected_failure = false;  ///< It passed by failing, as its own runner demands.
 };
 
 /// Judges a process by how it ended. An interrupted one is `not_run`, with no reason.

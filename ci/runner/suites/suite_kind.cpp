@@ -64,7 +64,7 @@ Launch Launch::for_listing() const {
 }
 
 const SuiteKind& find_suite_kind(std::string_view id) {
-  for (const SuiteKind* kind : {&command_kind(), &ctest_kind(), &gtest_kind()}) {
+  for (const SuiteKind* kind : {&command_kind(), &ctest_kind(), &gtest_kind(), &meson_kind()}) {
     if (kind->id() == id) return *kind;
   }
   throw std::logic_error("no suite kind is called " + std::string(id));

@@ -93,6 +93,7 @@ class SuiteKind : public TestRunner {
 const SuiteKind& command_kind();
 const SuiteKind& ctest_kind();
 const SuiteKind& gtest_kind();
+const SuiteKind& meson_kind();
 
 /// `id` has been checked by the reader of the project file.
 const SuiteKind& find_suite_kind(std::string_view id);

@@ -100,18 +100,6 @@ Ruling rule_on(const CtestRecipe& recipe, int exit_code, std::string_view output
   return {.outcome = Outcome::failed, .why = "it passed, but WILL_FAIL says that it must fail"};
 }
 
-/// Gives a failed GoogleTest test the place and words of its first failed check.
-void quote_failed_check(Observation& seen) {
-  static const Regex check(
-      R"(^(?:(.*):(\d+)|unknown file): Failure\n((?s).*?)\n(?:\[  FAILED  \]|\[  SKIPPED \]|\[ RUN      \]|\[-{10}\]|.*: Failure$))");
-  const auto match = check.first(seen.output);
-  if (!match) return;
-  seen.message.clear();
-  add_failed_check(seen, std::string((*match)[1]), parse_integer<int>((*match)[2]).value_or(0),
-                   (*match)[3]);
-  seen.status_only = false;
-}
-
 /// What speaks against a pass or a skip, though ctest's rules do not look at it. Empty if nothing.
 std::string objection(const CtestRecipe& recipe, const Observation& seen, bool exited_early) {
   if (recipe.will_fail) return {};
