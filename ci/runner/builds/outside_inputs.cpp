@@ -94,7 +94,7 @@ class Finder {
 
   /// Empty for a path that is watched in another way, or is none of the build's inputs.
   fs::path outside(const fs::path& path) const {
-    const fs::path normal = path.lexically_normal();
+    fs::path normal = path.lexically_normal();
     const auto holds = [&](const fs::path& dir) { return is_within(normal, dir); };
     if (holds(session_.source()) || holds("/proc") || holds("/sys") || holds("/dev") ||
         std::ranges::any_of(excluded_, holds)) {
