@@ -4,7 +4,8 @@ find_package(CLI11 REQUIRED)
 add_executable(assay clean.cpp console.cpp flags.cpp locations.cpp main.cpp matrix.cpp report.cpp
                      repro.cpp run.cpp show.cpp)
 target_link_libraries(assay PRIVATE assay_reports CLI11::CLI11)
-# CLI11 takes three times as long to compile when optimised, and runs once.
+# CLI11 is slow to optimise, and runs once. Not -O0: the linker would pick this file's unoptimised
+# copies of std::string's members for the whole program.
 set_source_files_properties(flags.cpp PROPERTIES
-  COMPILE_DEFINITIONS ASSAY_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
+  COMPILE_DEFINITIONS ASSAY_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O1)
 add_dependencies(assay assay-trace)

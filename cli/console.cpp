@@ -34,10 +34,14 @@ void print_to_stderr(std::string_view text) {
   std::ignore = write_all(STDERR_FILENO, text);
 }
 
-void print_either(const Options& options, const std::function<std::string()>& document,
+void print_either(const Options& options, const std::function<void()>& print_document,
                   const std::function<std::string(const reports::Style&)>& text) {
-  if (options.json) print_to_stderr(text(style_for(STDERR_FILENO, options)));
-  print(options.json ? document() : text(style_for(STDOUT_FILENO, options)));
+  if (options.json) {
+    print_to_stderr(text(style_for(STDERR_FILENO, options)));
+    print_document();
+  } else {
+    print(text(style_for(STDOUT_FILENO, options)));
+  }
 }
 
 reports::Style style_for(int fd, const Options& options) {

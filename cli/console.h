@@ -15,7 +15,7 @@ void print(std::string_view text);
 void print_to_stderr(std::string_view text);
 
 /// With `--json`, the document goes to stdout and the text to stderr. Else the text goes to stdout.
-void print_either(const Options& options, const std::function<std::string()>& document,
+void print_either(const Options& options, const std::function<void()>& print_document,
                   const std::function<std::string(const reports::Style&)>& text);
 
 /// Colour for a terminal, unless NO_COLOR is set.

@@ -126,7 +126,8 @@ Stored read_stored(const Locations& locations, const std::string& id) {
 
 void write_reports(const ci::Run& run, const ci::StateDir& state) {
   for (const auto& format : reports::all_formats()) {
-    write_file(state.reports(run.start.id) / format.file, format.render(run));
+    write_file(state.reports(run.start.id) / format.file,
+               [&](const Write& write) { format.write(run, write); });
   }
 }
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
+#include <malloc.h>
+
 #include <algorithm>
 #include <csignal>
 #include <span>
@@ -43,5 +45,8 @@ int main(int argc, char** argv) {
   // A reader that goes away, as `head` does, must not end a run. Children must be ours to wait for.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGCHLD, SIG_DFL);
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size then shows as a failed write.
+  // One heap, so that what a worker has freed serves the records: a third less at 100,000 tests.
+  mallopt(M_ARENA_MAX, 1);
   return assay::cli::run_program({argv, static_cast<std::size_t>(argc)});
 }

@@ -22,7 +22,9 @@ int report_command(const Options& options) {
   const std::string usual = options.json ? "json" : "summary";
   const reports::Format& format = find_format(options.format.empty() ? usual : options.format);
   const Locations locations = locate(options);
-  const std::string text = format.render(read_stored(locations, options.id).run);
+  std::string text;
+  format.write(read_stored(locations, options.id).run,
+               [&](std::string_view piece) { text += piece; });
   const bool to_file = !options.output.empty() && options.output != "-";
   if (to_file) write_file(locations.start / options.output, text);
   if (options.json && format.name != "json") {

@@ -26,7 +26,7 @@ int repro_command(const Options& options) {
       ci::reproduce(session, stored.run, *failure, make_workspace(locations, options), progress,
                     options.order.version);
   print_either(
-      options, [&] { return reports::repro_json(reproduction); },
+      options, [&] { print(reports::repro_json(reproduction)); },
       [&](const reports::Style& style) {
         return reports::repro_summary(reproduction, *failure, style);
       });

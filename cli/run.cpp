@@ -84,7 +84,7 @@ int run_command(const Options& options) {
   if (run.start.list_only) return print_listing(run, options);
   write_reports(run, locations.state);
   print_either(
-      options, [&] { return reports::run_json(run); },
+      options, [&] { reports::write_run_json(run, print); },
       [&](const reports::Style& style) {
         return reports::summary(run, style) +
                style.status("Reports", reports_line(locations.state.reports(run.start.id)),

@@ -19,8 +19,10 @@ int show_command(const Options& options) {
     print(options.json ? reports::failure_json(*failure, run)
                        : reports::failure_details(*failure, run, style,
                                                   locations.state.reports(run.start.id)));
+  } else if (options.json) {
+    reports::write_run_json(run, print);
   } else {
-    print(options.json ? reports::run_json(run) : reports::run_details(run, style));
+    print(reports::run_details(run, style));
   }
   return exit_ok;
 }

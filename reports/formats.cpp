@@ -14,10 +14,12 @@ std::span<const Format> all_formats() {
   static constexpr std::array formats = {
       Format{.name = "summary",
              .file = "summary.txt",
-             .render = [](const ci::Run& run) { return run_details(run, {}); }},
-      Format{.name = "json", .file = "report.json", .render = run_json},
-      Format{.name = "junit", .file = "junit.xml", .render = junit_xml},
-      Format{.name = "vote", .file = "vote.txt", .render = vote_mail},
+             .write = [](const ci::Run& run, const Write& write) { write(run_details(run, {})); }},
+      Format{.name = "json", .file = "report.json", .write = write_run_json},
+      Format{.name = "junit", .file = "junit.xml", .write = write_junit_xml},
+      Format{.name = "vote",
+             .file = "vote.txt",
+             .write = [](const ci::Run& run, const Write& write) { write(vote_mail(run)); }},
   };
   return formats;
 }

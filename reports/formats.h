@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "ci/record/run.h"
+#include "support/files.h"
 
 namespace assay::reports {
 
@@ -13,7 +14,7 @@ namespace assay::reports {
 struct Format {
   std::string_view name;
   std::string_view file;
-  std::string (*render)(const ci::Run&);
+  void (*write)(const ci::Run&, const Write&);
 };
 
 std::span<const Format> all_formats();

@@ -122,9 +122,10 @@ Json overview(const ci::Run& run) {
           {"counts", counts}};
 }
 
-/// Adds the lists, limited to one failure if `only` is set. Each result is turned into text by
-/// itself, on one line, since a tree of all of them would take many times the run's own memory.
-std::string with_lists(Json document, const ci::Run& run, const ci::Failure* only) {
+/// Adds the lists, limited to one failure if `only` is set. Results are written as they go, each on
+/// one line, since a tree of all of them would take many times the run's own memory.
+void write_with_lists(Json document, const ci::Run& run, const ci::Failure* only,
+                      const Write& write) {
   document["failures"] = Json::array();
   document["groups"] = Json::array();
   for (const auto& failure : run.failures) {
@@ -139,16 +140,24 @@ std::string with_lists(Json document, const ci::Run& run, const ci::Failure* onl
   const char* separator = "\n    ";
   for (const auto& result : run.results) {
     if (only && result.failure != only->id) continue;
-    text.append(std::exchange(separator, ",\n    "))
-        .append(ci::dump(entry_of(result, {"test", "reason", "quarantine", "failure"}), -1));
+    ci::append_json(text.append(std::exchange(separator, ",\n    ")), result);
+    if (text.size() < std::size_t{64} * 1024) continue;
+    write(text);
+    text.clear();
   }
-  return text + "\n  ]\n}\n";
+  write(text + "\n  ]\n}\n");
+}
+
+std::string with_lists(Json document, const ci::Run& run, const ci::Failure* only) {
+  std::string text;
+  write_with_lists(std::move(document), run, only, [&](std::string_view piece) { text += piece; });
+  return text;
 }
 
 }  // namespace
 
-std::string run_json(const ci::Run& run) {
-  return with_lists(overview(run), run, nullptr);
+void write_run_json(const ci::Run& run, const Write& write) {
+  write_with_lists(overview(run), run, nullptr, write);
 }
 
 std::string failure_json(const ci::Failure& failure, const ci::Run& run) {

@@ -7,16 +7,17 @@
 #include "ci/investigate/repro.h"
 #include "ci/record/run.h"
 #include "support/errors.h"
+#include "support/files.h"
 
 // The documents of `--json` and report.json. docs/reports.md lists their keys.
 namespace assay::reports {
 
-std::string run_json(const ci::Run& run);
+void write_run_json(const ci::Run& run, const Write& write);
 
-/// As `run_json`, with only this failure, its group and its result.
+/// As a run, with only this failure, its group and its result.
 std::string failure_json(const ci::Failure& failure, const ci::Run& run);
 
-/// The reproducing run as `run_json`, with what it found.
+/// The reproducing run, with what it found.
 std::string repro_json(const ci::Reproduction& reproduction);
 
 std::string cells_json(const std::vector<matrix::Cell>& cells);

@@ -3,9 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <deque>
 #include <map>
-#include <pugixml.hpp>
-#include <sstream>
 
 #include "ci/record/queries.h"
 #include "ci/record/verdict.h"
@@ -14,151 +13,214 @@
 #include "reports/style.h"
 #include "support/encoding.h"
 
+// Written as text, since a tree of every test would take more memory than the run itself.
 namespace assay::reports {
 namespace {
 
-void set(pugi::xml_node node, const char* name, std::string_view value) {
-  node.append_attribute(name) = printable(value).c_str();
+std::string escaped(std::string_view raw, bool is_attribute) {
+  std::string text;
+  for (const char c : printable(raw)) {
+    if (c == '&') {
+      text += "&amp;";
+    } else if (c == '<') {
+      text += "&lt;";
+    } else if (c == '>') {
+      text += "&gt;";
+    } else if (is_attribute && (c == '"' || c < ' ') && c >= 0) {
+      text += fmt::format("&#{};", static_cast<int>(c));
+    } else {
+      text += c;
+    }
+  }
+  return text;
 }
 
-void count(pugi::xml_node node, const char* name) {
-  auto attribute = node.attribute(name);
-  attribute = attribute.as_ullong() + 1;
+std::string attribute(std::string_view name, std::string_view value) {
+  return std::string(" ").append(name).append("=\"").append(escaped(value, true)).append("\"");
 }
 
-void skip(pugi::xml_node test, const std::string& reason) {
-  set(test.append_child("skipped"), "message", reason);
-  count(test.parent(), "skipped");
+std::string element(std::string_view name, std::string_view attributes, std::string_view content) {
+  return fmt::format("<{0}{1}>{2}</{0}>", name, attributes, content);
 }
+
+std::string seconds(Duration duration) {
+  return fmt::format("{}.{:03}", duration.count() / 1'000'000, duration.count() / 1000 % 1000);
+}
+
+enum class Mark { none, failure, error, skipped };
+
+/// What stands inside a `testcase`.
+struct Body {
+  Mark mark = Mark::none;
+  std::string xml;
+};
+
+std::string printed(std::string_view text) {
+  return text.empty() ? "" : element("system-out", "", escaped(text, false));
+}
+
+Body skipped(std::string_view reason) {
+  return {.mark = Mark::skipped, .xml = "<skipped" + attribute("message", reason) + "/>"};
+}
+
+std::string type_and_message(const ci::Failure& failure) {
+  return attribute("type", ci::name_of(failure.outcome)) +
+         attribute("message", first_line(failure.message));
+}
+
+Body body_of(const ci::Failure& failure, const ci::Run& run) {
+  const bool is_error = failure.stage != ci::Stage::test || failure.outcome != ci::Outcome::failed;
+  const std::string details = failure_in_full(failure, run) +
+                              labelled("repro", repro_command(failure)) +
+                              labelled("or", portable_command(failure, run));
+  return {.mark = is_error ? Mark::error : Mark::failure,
+          .xml = element(is_error ? "error" : "failure", type_and_message(failure),
+                         escaped(details, false)) +
+                 printed(failure.output)};
+}
+
+Body body_of(const ci::Result& result, const ci::Failure* failure, const ci::Run& run) {
+  if (failure && ci::counts_against(*failure, run.start)) return body_of(*failure, run);
+  if (failure && failure->flaky) {
+    return {.xml =
+                element("flakyFailure", type_and_message(*failure),
+                        element("stackTrace", "", escaped(failure_in_full(*failure, run), false)))};
+  }
+  if (failure && failure->quarantined) {
+    return skipped("failed in quarantine: " + result.quarantine + ": " +
+                   std::string(first_line(failure->message)));
+  }
+  Body body;
+  if (!ci::has_run(result.outcome)) {
+    body = skipped((result.outcome == ci::Outcome::not_run ? "not run: " : "") + result.reason);
+  }
+  if (failure) {
+    body.xml += printed(failure_in_full(*failure, run));
+  } else if (!result.quarantine.empty()) {
+    body.xml += printed("Quarantined: " + result.quarantine);
+  } else if (result.expected_failure) {
+    body.xml += printed("It failed, as expect_fail demands.");
+  }
+  return body;
+}
+
+struct Totals {
+  std::size_t tests = 0;
+  std::map<Mark, std::size_t> marks;
+
+  void add(Mark mark) {
+    ++tests;
+    ++marks[mark];
+  }
+  std::string attributes() {
+    return fmt::format(R"( tests="{}" failures="{}" errors="{}")", tests, marks[Mark::failure],
+                       marks[Mark::error]);
+  }
+};
+
+struct Case {
+  std::string_view name;
+  Duration duration{};
+  const Body* body = nullptr;  ///< Null for a plain pass.
+};
+
+struct Suite {
+  std::vector<Case> cases;
+  Totals totals;
+};
 
 class JunitWriter {
  public:
-  explicit JunitWriter(const ci::Run& run)
-      : run_(run), root_(document_.append_child("testsuites")) {
-    set(root_, "name", run.start.project);
-    for (const char* name : {"tests", "failures", "errors"}) set(root_, name, "0");
-    set(root_, "time", seconds(run.end.duration));
+  explicit JunitWriter(const ci::Run& run) : run_(run) {}
+
+  /// The texts must outlive the writer.
+  void add(std::string_view suite, std::string_view cell, std::string_view name, Duration duration,
+           Body body) {
+    Suite& entry = suites_[{cell, suite}];
+    entry.totals.add(body.mark);
+    totals_.add(body.mark);
+    entry.cases.push_back(
+        {.name = name,
+         .duration = duration,
+         .body = body.xml.empty() ? nullptr : &bodies_.emplace_back(std::move(body))});
   }
 
-  void add_result(const ci::Result& result, const ci::Failure* failure) {
-    auto test =
-        add_case(result.suite, result.cell, result.test.empty() ? "(whole suite)" : result.test);
-    set(test, "time", seconds(result.attempts.empty() ? Duration() : result.attempts[0].duration));
-    if (failure && ci::counts_against(*failure, run_.start)) {
-      add_failure(test, *failure);
-    } else if (failure && failure->flaky) {
-      auto flaky = test.append_child("flakyFailure");
-      set(flaky, "type", ci::name_of(failure->outcome));
-      set(flaky, "message", first_line(failure->message));
-      flaky.append_child("stackTrace").text() = printable(failure_in_full(*failure, run_)).c_str();
-    } else if (failure && failure->disputed && !failure->quarantined) {
-      if (result.outcome == ci::Outcome::skipped) skip(test, result.reason);
-      test.append_child("system-out").text() = printable(failure_in_full(*failure, run_)).c_str();
-    } else if (failure) {
-      skip(test, "failed in quarantine: " + result.quarantine + ": " +
-                     std::string(first_line(failure->message)));
-    } else if (!ci::has_run(result.outcome)) {
-      skip(test, (result.outcome == ci::Outcome::not_run ? "not run: " : "") + result.reason);
-    } else if (!result.quarantine.empty()) {
-      test.append_child("system-out").text() = ("Quarantined: " + result.quarantine).c_str();
-    } else if (result.expected_failure) {
-      test.append_child("system-out").text() = "It failed, as expect_fail demands.";
-    }
+  /// For something that is no test, so that its name stands in brackets.
+  void add_other(std::string_view suite, std::string_view cell, const std::string& what,
+                 Body body) {
+    add(suite, cell, names_.emplace_back("(" + what + ")"), {}, std::move(body));
   }
 
-  void add_other_failure(const ci::Failure& failure) {
-    add_failure(add_case(failure.suite.empty() ? "build" : failure.suite, failure.cell,
-                         "(" + ci::subject_of(failure) + ")"),
-                failure);
-  }
-
-  void add_unavailable(const ci::Build& build, const std::string& cell) {
-    skip(add_case("build", cell, "(build " + build.name + ")"), "not run: " + build.reason);
-  }
-
-  void add_incomplete(const std::string& reason) {
-    add_problem(add_case("assay", "default", "(the run is complete)"), true, "incomplete", reason);
-  }
-
-  std::string text() const {
-    std::ostringstream stream;
-    stream << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
-    document_.save(stream, "  ", pugi::format_indent | pugi::format_no_declaration);
-    return std::move(stream).str();
+  void write_to(const Write& write) {
+    write("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites" +
+          attribute("name", run_.start.project) + totals_.attributes() +
+          attribute("time", seconds(run_.end.duration)) + ">\n");
+    for (auto& [key, suite] : suites_)
+      write_suite(std::string(key.second), std::string(key.first), suite, write);
+    write("</testsuites>\n");
   }
 
  private:
-  static std::string seconds(Duration duration) {
-    return fmt::format("{:.3f}", std::chrono::duration<double>(duration).count());
-  }
-
-  pugi::xml_node add_case(const std::string& suite, const std::string& cell,
-                          const std::string& name) {
-    pugi::xml_node& node = suites_[{suite, cell}];
-    if (node.empty()) {
-      node = root_.append_child("testsuite");
-      set(node, "name", cell == "default" ? suite : suite + " [" + cell + "]");
-      for (const char* total : {"tests", "failures", "errors", "skipped"}) set(node, total, "0");
-      set(node, "timestamp", run_.start.started.substr(0, 19));
-      set(node, "hostname", run_.start.machine.host);
-    }
-    count(node, "tests");
-    count(root_, "tests");
-    auto test = node.append_child("testcase");
+  void write_suite(const std::string& name, const std::string& cell, Suite& suite,
+                   const Write& write) const {
+    std::string text = "  <testsuite" +
+                       attribute("name", cell == "default" ? name : name + " [" + cell + "]") +
+                       suite.totals.attributes() +
+                       attribute("skipped", std::to_string(suite.totals.marks[Mark::skipped])) +
+                       attribute("timestamp", run_.start.started.substr(0, 19)) +
+                       attribute("hostname", run_.start.machine.host) + ">\n";
     // Jenkins shows what stands before the last dot as a package.
-    set(test, "classname", cell + "." + replace_all(suite, ".", "_"));
-    set(test, "name", name);
-    return test;
-  }
-
-  pugi::xml_node add_problem(pugi::xml_node test, bool is_error, std::string_view type,
-                             std::string_view message) {
-    count(test.parent(), is_error ? "errors" : "failures");
-    count(root_, is_error ? "errors" : "failures");
-    auto problem = test.append_child(is_error ? "error" : "failure");
-    set(problem, "type", type);
-    set(problem, "message", message);
-    return problem;
-  }
-
-  void add_failure(pugi::xml_node test, const ci::Failure& failure) {
-    const bool is_error =
-        failure.stage != ci::Stage::test || failure.outcome != ci::Outcome::failed;
-    const std::string body = failure_in_full(failure, run_) +
-                             labelled("repro", repro_command(failure)) +
-                             labelled("or", portable_command(failure, run_));
-    add_problem(test, is_error, ci::name_of(failure.outcome), first_line(failure.message)).text() =
-        printable(body).c_str();
-    if (!failure.output.empty()) test.append_child("system-out").text() = failure.output.c_str();
+    const std::string opening =
+        "    <testcase" + attribute("classname", cell + "." + replace_all(name, ".", "_"));
+    for (const auto& test : suite.cases) {
+      text.append(opening)
+          .append(attribute("name", test.name))
+          .append(" time=\"")
+          .append(seconds(test.duration));
+      text += test.body ? "\">\n      " + test.body->xml + "\n    </testcase>\n" : "\"/>\n";
+      if (text.size() < std::size_t{64} * 1024) continue;
+      write(text);
+      text.clear();
+    }
+    write(text + "  </testsuite>\n");
   }
 
   const ci::Run& run_;
-  pugi::xml_document document_;
-  pugi::xml_node root_;
-  std::map<std::pair<std::string, std::string>, pugi::xml_node> suites_;
+  std::map<std::pair<std::string_view, std::string_view>, Suite> suites_;
+  std::deque<Body> bodies_;
+  std::deque<std::string> names_;
+  Totals totals_;
 };
 
 }  // namespace
 
-std::string junit_xml(const ci::Run& run) {
+void write_junit_xml(const ci::Run& run, const Write& write) {
+  using namespace std::string_view_literals;
   JunitWriter writer(run);
   std::map<std::string, const ci::Failure*> unplaced;
   for (const auto& failure : run.failures) unplaced[failure.id] = &failure;
   for (const auto& result : run.results) {
     const auto failure = unplaced.extract(result.failure);
-    writer.add_result(result, failure ? failure.mapped() : nullptr);
+    writer.add(result.suite, result.cell, result.test.empty() ? "(whole suite)"sv : result.test,
+               result.attempts.empty() ? Duration() : result.attempts[0].duration,
+               body_of(result, failure ? failure.mapped() : nullptr, run));
   }
   for (const auto& failure : run.failures) {
-    if (unplaced.contains(failure.id)) writer.add_other_failure(failure);
+    if (!unplaced.contains(failure.id)) continue;
+    writer.add_other(failure.suite.empty() ? "build"sv : failure.suite, failure.cell,
+                     ci::subject_of(failure), body_of(failure, run));
   }
   for (const auto& build : run.builds) {
     if (build.status != ci::BuildStatus::unavailable) continue;
-    for (const auto& cell : build.cells) writer.add_unavailable(build, cell);
+    for (const auto& cell : build.cells)
+      writer.add_other("build", cell, "build " + build.name, skipped("not run: " + build.reason));
   }
   if (const auto [verdict, reason] = ci::judge(run); verdict == ci::Verdict::incomplete) {
-    writer.add_incomplete(reason);
+    writer.add_other("assay", "default", "the run is complete",
+                     {.mark = Mark::error,
+                      .xml = "<error type=\"incomplete\"" + attribute("message", reason) + "/>"});
   }
-  return writer.text();
+  writer.write_to(write);
 }
 
 }  // namespace assay::reports

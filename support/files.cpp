@@ -16,9 +16,14 @@
 namespace assay {
 namespace {
 
-bool write_through(const fs::path& path, std::string_view content) {
+using Produce = std::function<void(const Write&)>;
+
+void write_through(const fs::path& path, const fs::path& name, const Produce& produce) {
   const Fd file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  return file.is_open() && write_all(file.get(), content);
+  if (!file.is_open()) throw_errno("write", name.native());
+  produce([&](std::string_view piece) {
+    if (!write_all(file.get(), piece)) throw_errno("write", name.native());
+  });
 }
 
 void make_removable(const fs::path& path) {
@@ -50,19 +55,24 @@ std::string read_file(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::string_view content) {
+  write_file(path, [&](const Write& write) { write(content); });
+}
+
+void write_file(const fs::path& path, const Produce& produce) {
   std::error_code error;  // A folder that could not be made shows as a failed write.
   fs::create_directories(path.parent_path(), error);
   const auto status = fs::symlink_status(path, error);
   if (fs::exists(status) && !fs::is_regular_file(status)) {
-    if (!write_through(path, content)) throw_errno("write", path.native());
+    write_through(path, path, produce);
     return;
   }
   const fs::path draft = path.parent_path() / (".draft-" + std::to_string(gettid()));
-  if (!write_through(draft, content) || rename(draft.c_str(), path.c_str()) != 0) {
-    const int cause = errno;
+  try {
+    write_through(draft, path, produce);
+    if (rename(draft.c_str(), path.c_str()) != 0) throw_errno("write", path.native());
+  } catch (...) {
     unlink(draft.c_str());
-    errno = cause;
-    throw_errno("write", path.native());
+    throw;
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,6 +21,12 @@ std::optional<std::string> try_read_file(const fs::path& path);
 /// Replaces the file in one step, so that a reader never sees half of it. Makes its folder.
 /// A link, device or pipe is written through instead.
 void write_file(const fs::path& path, std::string_view content);
+
+/// Takes the next piece of a text that is too large to hold at once.
+using Write = std::function<void(std::string_view)>;
+
+/// As above, with the content that `produce` writes.
+void write_file(const fs::path& path, const std::function<void(const Write&)>& produce);
 
 /// Writes all of `data`. False, with errno set, if that fails.
 [[nodiscard]] bool write_all(int fd, std::string_view data);

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "support/regex.h"
 #include "tests/sandbox.h"
 
 namespace assay::test {
@@ -24,35 +23,17 @@ endfunction()
   }
 
   /// What `gtest_discover_tests` makes of the zoo's tests, after 100 that do nothing.
-  void discover(const std::string& filter) const {
+  void discover(const std::string& filter) {
+    env["FILLERS"] = "100";
     cmake(R"(file(COPY $ENV{ZOO} DESTINATION .)
 set(zoo "${CMAKE_BINARY_DIR}/gtest_zoo")
-set(ENV{FILLERS} 100)
 execute_process(COMMAND ${CMAKE_COMMAND} -D TEST_TARGET=zoo "-DTEST_EXECUTABLE=${zoo}"
   "-DTEST_WORKING_DIR=${CMAKE_BINARY_DIR}" "-DTEST_FILTER=Filler*:)" +
-              filter + R"("
+          filter + R"("
   -D TEST_DISCOVERY_TIMEOUT=60 -D TEST_LIST=zoo "-DCTEST_FILE=${CMAKE_BINARY_DIR}/zoo.cmake"
   -P ${CMAKE_ROOT}/Modules/GoogleTestAddTests.cmake COMMAND_ERROR_IS_FATAL ANY)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "${CMAKE_BINARY_DIR}/zoo.cmake")
-)",
-          "env: {FILLERS: 100}");
-  }
-
-  /// What the real ctest says of each test, in assay's words.
-  Outcomes ctests_outcomes() const {
-    const std::string log = shell("cd .assay/builds/*/; FILLERS=100 ctest -j2 2>&1 || true");
-    const Regex line(
-        R"(Test +#\d+: (.*?) \.+ *\** *(Passed|Failed|Skipped|Timeout|Exception|Not Run \(Disabled\)|Not Run))");
-    const Outcomes words = {{"Passed", "passed"},     {"Failed", "failed"},
-                            {"Skipped", "skipped"},   {"Timeout", "timed_out"},
-                            {"Exception", "crashed"}, {"Not Run (Disabled)", "skipped"},
-                            {"Not Run", "failed"}};
-    Outcomes outcomes;
-    for (const auto text : split_lines(log)) {
-      if (const auto match = line.first(text))
-        outcomes[std::string((*match)[1])] = words.at(std::string((*match)[2]));
-    }
-    return outcomes;
+)");
   }
 
   std::string events() const { return unwrapped(shell(R"(cat "$OUTSIDE/events")")); }
@@ -130,6 +111,25 @@ TEST_F(CtestSuite, AFailedSetUpKeepsItsTestsFromRunningButNotTheCleanUp) {
       (Outcomes{
           {"start", "failed"}, {"write", "not_run"}, {"read", "not_run"}, {"stop", "passed"}}));
   EXPECT_THAT(run.result("read")["reason"].dump(), HasSubstr("start"));
+}
+
+TEST_F(CtestSuite, AServerThatAFixtureOrASetUpStartsLastsUntilTheSuiteIsDone) {
+  write_script("start", R"(yes & echo $! > "$OUTSIDE/$1")");
+  write_script(
+      "ask",
+      R"sh(for server in fixture setup; do kill -0 "$(cat "$OUTSIDE/$server")" || exit; done)sh");
+  cmake(R"(
+add_test(NAME start COMMAND ${CMAKE_SOURCE_DIR}/start fixture)
+add_test(NAME ask COMMAND ${CMAKE_SOURCE_DIR}/ask)
+set_tests_properties(start PROPERTIES FIXTURES_SETUP server)
+set_tests_properties(ask PROPERTIES FIXTURES_REQUIRED server))",
+        "setup: ./start setup");
+  const Answer run = ask({"run"});
+
+  EXPECT_EQ(run.text("/counts/passed"), "2");
+  EXPECT_EQ(run.text("/warnings"), "[]");
+  EXPECT_FALSE(is_alive(outside() / "fixture"));
+  EXPECT_FALSE(is_alive(outside() / "setup"));
 }
 
 TEST_F(CtestSuite, EveryShardGetsItsFixturesButEachTestIsReportedOnce) {
@@ -244,6 +244,12 @@ TEST_F(CtestSuite, APassThatHidesASanitizersReportIsShownBothWaysAndFailsStrictA
         << file;
   }
   EXPECT_EQ(ask({"run", "--strict"}).status, 1);
+}
+
+TEST_F(CtestSuite, AnEntryWhoseFilterMatchesNothingIsDisputed) {
+  cmake("add_test(NAME stale COMMAND $ENV{ZOO} --gtest_filter=Gone.Now)");
+
+  EXPECT_EQ(ask({"run", "--strict"}).text("/failures/0/message"), "its filter matches no test");
 }
 
 TEST_F(CtestSuite, ASanitizersExitCodeIsNoSkip) {

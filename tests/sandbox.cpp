@@ -106,6 +106,22 @@ std::string Sandbox::report(const std::string& file) const {
   return read_file(root() / ".assay/reports/latest" / file);
 }
 
+std::map<std::string, std::string> Sandbox::ctests_outcomes() const {
+  const std::string log = shell("cd .assay/builds/*/; ctest -j2 2>&1 || true");
+  const Regex line(
+      R"(Test +#\d+: (.*?) \.+ *\** *(Passed|Failed|Skipped|Timeout|Exception|Not Run \(Disabled\)|Not Run))");
+  const Environment words = {{"Passed", "passed"},     {"Failed", "failed"},
+                             {"Skipped", "skipped"},   {"Timeout", "timed_out"},
+                             {"Exception", "crashed"}, {"Not Run (Disabled)", "skipped"},
+                             {"Not Run", "failed"}};
+  std::map<std::string, std::string> outcomes;
+  for (const auto text : split_lines(log)) {
+    if (const auto match = line.first(text))
+      outcomes[std::string((*match)[1])] = words.at(std::string((*match)[2]));
+  }
+  return outcomes;
+}
+
 fs::path source_root() {
   return read_file(program_dir() / "subjects/source-root");
 }

@@ -63,6 +63,9 @@ class Sandbox : public testing::Test {
   /// A report of the last run.
   std::string report(const std::string& file) const;
 
+  /// What the real ctest says of each test in the project's only build tree, in assay's words.
+  std::map<std::string, std::string> ctests_outcomes() const;
+
   Environment env;
 
  private:

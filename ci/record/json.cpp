@@ -2,6 +2,7 @@
 #include "ci/record/json.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -48,6 +49,70 @@ Json write(const T& value) {
   return json;
 }
 
+void append_string(std::string& text, std::string_view value) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::ranges::all_of(value, is_plain)) {
+    text.append(1, '"').append(value).append(1, '"');
+  } else {
+    text += dump(Json(std::string(value)), -1);
+  }
+}
+
+/// Whether a member can be left out. No record has a member whose default is text or true.
+template <typename T>
+bool is_blank(const T& value) {
+  if constexpr (std::ranges::range<T>) {
+    return value.empty();
+  } else if constexpr (std::same_as<T, bool>) {
+    return !value;
+  } else {
+    return false;
+  }
+}
+
+template <typename T>
+void append(std::string& text, const T& value, bool is_terse) {
+  const char* separator = "";
+  const auto next = [&]() -> std::string& { return text += std::exchange(separator, ","); };
+  if constexpr (std::same_as<T, std::string>) {
+    append_string(text, value);
+  } else if constexpr (std::same_as<T, bool>) {
+    text += value ? "true" : "false";
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    text += std::to_string(value);
+  } else if constexpr (std::is_enum_v<T>) {
+    append_string(text, name_of(value));
+  } else if constexpr (std::same_as<T, Duration>) {
+    std::array<char, 40> digits{};
+    const double seconds = std::chrono::duration<double>(value).count();
+    text.append(digits.data(),
+                std::to_chars(digits.begin(), digits.end(), seconds, std::chars_format::fixed).ptr);
+  } else if constexpr (IsMap<T>) {
+    text += '{';
+    for (const auto& [key, item] : value) {
+      append_string(next(), key);
+      append_string(text += ':', item);
+    }
+    text += '}';
+  } else if constexpr (std::ranges::range<T>) {
+    text += '[';
+    for (const auto& item : value) append(next(), item, is_terse);
+    text += ']';
+  } else {
+    text += '{';
+    visit_fields(value, [&]<typename Member>(const char* key, const Member& member) {
+      if (is_terse && is_blank(member)) return;
+      next().append(1, '"').append(key).append("\":");
+      if (std::same_as<Member, std::string> && is_blank(member)) {
+        text += "null";
+      } else {
+        append(text, member, is_terse);
+      }
+    });
+    text += '}';
+  }
+}
+
 template <typename T>
 void read(const Json& json, T& value) {
   if constexpr (IsPlain<T>) {
@@ -81,7 +146,13 @@ Json to_json(const Record& record) {
 
 template <typename Record>
 std::string to_json_text(const Record& record) {
-  return dump(write(record), -1);
+  std::string text;
+  append(text, record, true);
+  return text;
+}
+
+void append_json(std::string& text, const Result& result) {
+  append(text, result, false);
 }
 
 template <typename Record>
@@ -105,7 +176,7 @@ std::string dump(const Json& json, int indent) {
 
 template Json to_json(const Machine&);
 template Json to_json(const Build&);
-template Json to_json(const Result&);
+
 template Json to_json(const Failure&);
 
 template std::string to_json_text(const RunStart&);

@@ -13,12 +13,16 @@ namespace assay::ci {
 
 using Json = nlohmann::ordered_json;
 
-/// Defined for RunStart, RunEnd, Machine, Build, Batch, Result and Failure.
+/// Defined for Machine, Build and Failure.
 template <typename Record>
 Json to_json(const Record& record);
 
+/// On one line, without the members that have their default.
 template <typename Record>
 std::string to_json_text(const Record& record);
+
+/// Appends it on one line with every member, and null for empty text. Much quicker than a Json.
+void append_json(std::string& text, const Result& result);
 
 /// Throws WorkError if the text is not such a record.
 template <typename Record>

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 namespace assay::ci {
 namespace {
@@ -46,6 +47,24 @@ std::string Counts::text() const {
     }
   }
   return join(parts, ", ");
+}
+
+void put_in_order(Run& run) {
+  std::map<std::string, std::size_t> positions;
+  for (const auto& cell : run.start.cells) positions.emplace(cell.cell.id(), positions.size());
+  const auto compare = [&](const auto& a, const auto& b) {
+    if (a.cell != b.cell) return positions[a.cell] <=> positions[b.cell];
+    return std::tie(a.suite, a.test) <=> std::tie(b.suite, b.test);
+  };
+  const auto is_before = [&](const Result& a, const Result& b) {
+    const auto order = compare(a, b);
+    return std::is_eq(order) ? a.reason < b.reason : std::is_lt(order);
+  };
+  std::ranges::sort(run.results, is_before);
+  std::ranges::sort(run.failures, [&](const Failure& a, const Failure& b) {
+    const auto order = compare(a, b);
+    return std::is_eq(order) ? a.id < b.id : std::is_lt(order);
+  });
 }
 
 Counts count_outcomes(const std::vector<Result>& results) {

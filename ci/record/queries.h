@@ -29,6 +29,9 @@ class Counts {
   std::array<std::size_t, outcome_names.size()> counts_{};
 };
 
+/// Sorts results and failures by cell, suite and test name, whatever the order they came in.
+void put_in_order(Run& run);
+
 Counts count_outcomes(const std::vector<Result>& results);
 
 /// Null if the run has none with that id.

@@ -53,12 +53,13 @@ Observation BatchRunner::run_process(const Strings& tests, const std::string& se
   const std::string name = tests.size() == 1 ? setting_.name_of(program_, tests[0]) : "";
   std::optional<TempDir> tmp;
   if (setting_.uses_tmp()) tmp.emplace(slot_.scratch);
-  const Launch launch = setting_.launch({.program = program_,
-                                         .name = name,
-                                         .own_name = tests.size() == 1 ? tests[0] : "",
-                                         .seed = seed,
-                                         .tmp = tmp ? tmp->path() : ""},
-                                        slot_);
+  Launch launch = setting_.launch({.program = program_,
+                                   .name = name,
+                                   .own_name = tests.size() == 1 ? tests[0] : "",
+                                   .seed = seed,
+                                   .tmp = tmp ? tmp->path() : ""},
+                                  slot_);
+  if (step_.is_awaited) launch.services = &setting_.services();
   const TestRunner* runner = step_.entry->runner.get();
   Observation outside =
       (runner ? *runner : find_suite_kind(suite.kind))

@@ -19,7 +19,9 @@ Scheduler::Task JobRunner::task(Demand demand, std::function<Tasks(Slot&)> work)
   ++open_tasks_;
   return {.demand = std::move(demand), .work = [this, work = std::move(work)](Slot& slot) {
             context_.scheduler().add(work(slot));
-            if (--open_tasks_ == 0) on_done_();
+            if (--open_tasks_ > 0) return;
+            setting_.services().end();
+            on_done_();
           }};
 }
 
@@ -112,7 +114,7 @@ JobRunner::Tasks JobRunner::list(Agenda& agenda, Slot& slot) {
   has_listed_ = true;
   listing.process = {};
   agenda.steps = choose_steps(context_, setting_, program, listing);
-  for (auto& entry : listing.entries) Strings().swap(entry.tests);
+  for (auto& entry : listing.entries) Strings().swap(entry.tests);  // The steps have them now.
   const StepOrder& order = agenda.order.emplace(agenda.steps);
   for (const std::size_t position : order.stuck()) {
     const Step& step = agenda.steps[position];
@@ -143,14 +145,16 @@ JobRunner::Tasks JobRunner::tasks_for(Agenda& agenda, const std::vector<std::siz
 }
 
 JobRunner::Tasks JobRunner::perform(Agenda& agenda, std::size_t position, Slot& slot) {
-  const Step& step = agenda.steps[position];
+  Step& step = agenda.steps[position];
   const std::string& blocker = agenda.order->failed_set_up(position);
+  step.is_awaited = agenda.order->is_awaited(position);
   BatchRunner runner(context_, setting_, agenda.program, step, slot);
   if (blocker.empty()) {
     runner.run();
   } else {
     runner.leave_undone(step.tests, "its set-up, " + blocker + ", did not pass");
   }
+  step.tests = Strings{step.tests[0]};  // All that the order needs of it.
   const std::scoped_lock lock(mutex_);
   return tasks_for(agenda, agenda.order->finish(position, runner.has_failed()));
 }

@@ -232,7 +232,8 @@ Launch JobSetting::launch_setup(const matrix::CommandTemplate& command, Slot& sl
   return {.command = command_from(command, {.tmp = slot.scratch}),
           .slot = slot,
           .timeout = std::max(suite().timeout.value_or(Duration()), usual_timeout),
-          .trace = suite().trace};
+          .trace = suite().trace,
+          .services = &services_};
 }
 
 }  // namespace assay::ci

@@ -86,6 +86,9 @@ class JobSetting {
   /// A framework's `seeds`, with the project's own added.
   Seeds seeds_with(const std::string& test_seed, Seeds seeds) const;
 
+  /// What the job's set-ups have left running.
+  Services& services() const { return services_; }
+
   Launch launch(const TestValues& test, Slot& slot) const;
   Launch launch_setup(const matrix::CommandTemplate& command, Slot& slot) const;
 
@@ -104,6 +107,7 @@ class JobSetting {
   bool gives_seed_;
   std::string toolchain_;
   mutable std::mutex mutex_;
+  mutable Services services_;
   mutable std::set<std::string> used_patterns_;
 };
 

@@ -45,7 +45,7 @@ RunOrder order_to_resume(const RunStart& start) {
   return order;
 }
 
-void reopen(const std::string& id, RunPlan& plan, Store& store, Past& past) {
+Run reopen(const std::string& id, RunPlan& plan, Store& store, Past& past) {
   Run run = store.load_records(id);
   check_same(run, plan.start);
 
@@ -72,7 +72,9 @@ void reopen(const std::string& id, RunPlan& plan, Store& store, Past& past) {
   }
   for (const auto& batch : run.batches) past.batches = std::max(past.batches, batch.id);
   past.listings = store.reopen(run, plan.warnings);
-  plan.start = std::move(run.start);
+  plan.start = run.start;
+  run.builds.clear();
+  return run;
 }
 
 }  // namespace assay::ci

@@ -15,13 +15,23 @@
 namespace assay::ci {
 namespace {
 
-/// Stores each burst of events before the user is shown it.
+/// Stores each burst of events before the user is shown it, and adds them to `run`, which thereby
+/// equals what is stored without being read back.
 class Recorder final : public EventSink {
  public:
-  Recorder(Store& store, EventSink& display) : store_(store), display_(display) {}
+  Recorder(Store& store, EventSink& display, Run& run)
+      : store_(store), display_(display), run_(run) {}
 
   void accept(const Event& event) override {
     store_.accept(event);
+    std::visit(
+        Overloaded{[&](const Build& build) { run_.builds.push_back(build); },
+                   [&](const Batch& batch) { run_.batches.push_back(batch); },
+                   [&](const Failure& failure) { run_.failures.push_back(failure); },
+                   [&](const Result& result) { run_.results.push_back(result); },
+                   [&](const TestsListed& tests) { make_room(tests.count); },
+                   [&](const RunEnd& end) { run_.end = end; }, [](const auto& /*passing news*/) {}},
+        event);
     display_.accept(event);
   }
   void flush() override {
@@ -30,8 +40,16 @@ class Recorder final : public EventSink {
   }
 
  private:
+  /// A vector that grows holds its items twice for a moment. Room that is never used costs nothing.
+  void make_room(std::size_t more) {
+    expected_ += more;
+    if (expected_ > run_.results.capacity()) run_.results.reserve(2 * expected_);
+  }
+
   Store& store_;
   EventSink& display_;
+  Run& run_;
+  std::size_t expected_ = 0;
 };
 
 /// Adds the folders that builds read but the snapshot lacks, and what git says is modified there.
@@ -124,12 +142,13 @@ Run Session::perform(const ProjectFile& file, const RunOrder& order, Workspace w
   start.source = snapshot.source;
 
   Past past{.durations = store_.durations()};
+  Run run;
   if (order.resumes.empty()) {
-    store_.accept(start);
+    store_.accept(run.start = start);
   } else {
-    reopen(order.resumes, plan, store_, past);
+    run = reopen(order.resumes, plan, store_, past);
   }
-  Recorder recorder(store_, sink_);
+  Recorder recorder(store_, sink_, run);
   sink_.accept(start);
   recorder.flush();
   // At once, so that a run which writes no reports does not leave older ones as the latest.
@@ -144,11 +163,11 @@ Run Session::perform(const ProjectFile& file, const RunOrder& order, Workspace w
   end.finished = utc_now();
   end.duration = since(began);
 
-  Run run = store_.load_records(start.id);
+  put_in_order(run);
   const auto pairs = coverage_of(run, project.matrix);
   end.pairs_covered = pairs.covered;
   end.pairs_possible = pairs.possible;
-  recorder.accept(run.end = end);
+  recorder.accept(end);
   recorder.flush();
   group_failures(run);
   return run;

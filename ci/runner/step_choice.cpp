@@ -90,11 +90,13 @@ class Chooser {
   }
 
   bool matches(const std::string& test) const {
+    if (choice().patterns.empty() && choice().only.empty()) return true;
     return (test.empty() && setting_.is_open()) || setting_.selects(name_of(test));
   }
 
   /// Whether its result belongs to this shard, and is not stored yet.
   bool is_due(const std::string& test) const {
+    if (choice().shard.count == 1 && context_.past().results.empty()) return true;
     return choice().shard.has(setting_.cell(), setting_.suite().name,
                               name_of(keys_.key_of(test))) &&
            (setting_.is_open() || !setting_.has_result(name_of(test)));
@@ -123,6 +125,7 @@ class Chooser {
       return;
     }
     const auto time_of = [&](const std::string& test) {
+      if (context_.past().durations.empty()) return entry.cost;
       return setting_.last_duration(name_of(test)).value_or(entry.cost);
     };
     for (auto& batch : cut(std::move(tests), own_processes, time_of)) {

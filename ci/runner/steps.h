@@ -17,6 +17,7 @@ struct Step {
   Duration expected{};
   /// It only serves other tests: its result belongs to another shard, or is stored already.
   bool is_silent = false;
+  bool is_awaited = false;  ///< Others run after it, and may need what it leaves running.
 };
 
 /// Which steps must wait for which. For one thread at a time.
@@ -33,6 +34,8 @@ class StepOrder {
 
   /// Gives the steps that waited for nothing else.
   std::vector<std::size_t> finish(std::size_t step, bool failed);
+
+  bool is_awaited(std::size_t step) const { return !nodes_[step].followers.empty(); }
 
   /// The set-up whose failure keeps the step from running. Empty if there is none.
   const std::string& failed_set_up(std::size_t step) const { return nodes_[step].failed_set_up; }

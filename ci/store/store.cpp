@@ -3,9 +3,9 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 
 #include "ci/record/json.h"
+#include "ci/record/queries.h"
 #include "support/errors.h"
 
 namespace assay::ci {
@@ -42,6 +42,8 @@ template <typename Record>
 std::vector<Record> load_table(Database& database, const std::string& table,
                                const std::string& run) {
   std::vector<Record> records;
+  records.reserve(std::stoul(
+      database.value("SELECT count(*) FROM " + table + " WHERE run = ?", {run}).value_or("0")));
   database.run("SELECT record FROM " + table + " WHERE run = ? ORDER BY rowid", {run},
                [&](Database::Row row) { records.push_back(from_json_text<Record>(row[0])); });
   return records;
@@ -62,20 +64,6 @@ void add_unreached_suites(Run& run) {
                                              : "the run ended before it"});
     }
   }
-}
-
-void put_in_order(Run& run) {
-  std::map<std::string, std::size_t> positions;
-  for (const auto& cell : run.start.cells) positions.emplace(cell.cell.id(), positions.size());
-  const auto place = [&](const auto& item) {
-    return std::tie(positions[item.cell], item.suite, item.test);
-  };
-  std::ranges::sort(run.results, [&](const Result& a, const Result& b) {
-    return place(a) == place(b) ? a.reason < b.reason : place(a) < place(b);
-  });
-  std::ranges::sort(run.failures, [&](const Failure& a, const Failure& b) {
-    return place(a) == place(b) ? a.id < b.id : place(a) < place(b);
-  });
 }
 
 }  // namespace

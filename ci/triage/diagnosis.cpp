@@ -33,7 +33,7 @@ std::optional<Diagnosis> diagnose(std::string_view text, LogKind kind) {
 }  // namespace
 
 std::optional<Diagnosis> diagnose_test_output(std::string_view output) {
-  return diagnose(output, LogKind::test_output);
+  return output.empty() ? std::nullopt : diagnose(output, LogKind::test_output);
 }
 
 std::optional<Diagnosis> diagnose_build_log(std::string_view log) {

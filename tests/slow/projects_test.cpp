@@ -27,6 +27,22 @@ TEST_F(RealProjects, GoogleTestsSamplesPassAcrossTwoAxes) {
   EXPECT_EQ(run.result("sample9_unittest/CustomOutputTest.Fails")["expected_failure"], true);
 }
 
+TEST_F(RealProjects, GoogleTestsOwnTestsGetCtestsVerdicts) {
+  if (!fs::exists("/usr/src/googletest")) GTEST_SKIP() << "Debian's googletest is not installed";
+  project(R"(build:
+  system: cmake
+  source: /usr/src/googletest
+  define: {gtest_build_tests: on, gmock_build_tests: on}
+suites:
+  all: {kind: ctest}
+)");
+  env["PYTHONDONTWRITEBYTECODE"] = "1";
+  const Answer run = ask({"run"});
+
+  EXPECT_GT(run.outcomes().size(), 60U);
+  EXPECT_EQ(run.outcomes(), ctests_outcomes());
+}
+
 TEST_F(RealProjects, OprtsFullPlanPassesAndASecondRunRebuildsNothing) {
   copy_oprt();
   const Answer first = ask({"run", "--plan", "full"});

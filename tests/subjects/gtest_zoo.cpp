@@ -214,7 +214,7 @@ class Global : public testing::Environment {
 }  // namespace
 
 int main(int argc, char** argv) {
-  say("Starting...\n  plugins\nand no line end");
+  if (variable("FILLERS").empty()) say("Starting...\n  plugins\nand no line end");
   if (variable("GLOBAL") == "crash") write_to_null();
   testing::InitGoogleTest(&argc, argv);
   for (int i = 0; i < std::stoi("0" + variable("FILLERS")); ++i) {

@@ -44,14 +44,13 @@ Seeds set_shuffle_seed(Launch& launch) {
   return {{"gtest_random_seed", seed}};
 }
 
-/// Runs the program with an XML file to write, and reads that.
-std::optional<std::vector<Observation>> run_for_report(const Launch& launch, Strings arguments,
-                                                       Observation& process) {
-  const fs::path file = launch.slot.scratch / "gtest.xml";
+/// Runs the program with an XML file to write, and gives its path.
+fs::path run_for_xml(const Launch& launch, Strings arguments, Observation& process) {
+  fs::path file = launch.slot.scratch / "gtest.xml";
   fs::remove(file);
   arguments.push_back("--gtest_output=xml:" + file.string());
   process = launch.observe(arguments);
-  return read_gtest_report(file);
+  return file;
 }
 
 /// Joins what the report says of a test with how its process ended.
@@ -81,7 +80,7 @@ Observation join_views(Observation reported, Observation process) {
 /// One test in a process of its own, judged by the XML report, so that it needs no loopback.
 Observation attempt_alone(const Launch& launch, const std::string& name) {
   Observation seen;
-  const auto report = run_for_report(launch, arguments_for({&name, 1}), seen);
+  const auto report = read_gtest_report(run_for_xml(launch, arguments_for({&name, 1}), seen));
   const bool exited = seen.outcome == Outcome::passed || seen.status_only;
   if (report) {
     const auto test = std::ranges::find(*report, name, &Observation::test);
@@ -115,8 +114,8 @@ class GtestKind final : public SuiteKind {
   Listing list(const Launch& launch) const override {
     Listing listing;
     // The printed listing would be mixed with whatever else the program prints as it starts.
-    const auto report =
-        run_for_report(launch.for_listing(), {"--gtest_list_tests"}, listing.process);
+    auto report = read_gtest_listing(
+        run_for_xml(launch.for_listing(), {"--gtest_list_tests"}, listing.process));
     if (listing.process.outcome == Outcome::passed && !report) {
       listing.process.outcome = Outcome::failed;
       listing.process.message = "it wrote no list of tests; is it a GoogleTest program?";
@@ -124,10 +123,9 @@ class GtestKind final : public SuiteKind {
     if (!report) return listing;
     const bool runs_disabled = contains(launch.command.argv, "--gtest_also_run_disabled_tests") ||
                                value_of(launch.command.env, "GTEST_ALSO_RUN_DISABLED_TESTS") == "1";
-    for (const auto& test : *report) {
-      listing.tests.push_back(test.test);
-      if (!runs_disabled && is_disabled(test.test)) listing.disabled.push_back(test.test);
-    }
+    listing.tests = std::move(*report);
+    if (!runs_disabled)
+      std::ranges::copy_if(listing.tests, std::back_inserter(listing.disabled), is_disabled);
     return listing;
   }
 

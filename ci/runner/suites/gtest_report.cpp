@@ -59,6 +59,18 @@ std::optional<std::vector<Observation>> read_gtest_report(const fs::path& path) 
   return tests;
 }
 
+std::optional<Strings> read_gtest_listing(const fs::path& path) {
+  pugi::xml_document document;
+  if (!document.load_file(path.c_str()) || !document.child("testsuites")) return std::nullopt;
+  Strings tests;
+  for (const auto& suite : document.child("testsuites").children("testsuite")) {
+    const std::string prefix = std::string(suite.attribute("name").value()) + ".";
+    for (const auto& test : suite.children("testcase"))
+      tests.push_back(prefix + test.attribute("name").value());
+  }
+  return tests;
+}
+
 void add_failed_check(Observation& test, const std::string& file, int line, std::string_view text) {
   constexpr std::size_t longest_message = std::size_t{64} * 1024;
   text = trim(text);

@@ -31,7 +31,7 @@ Ending Launch::run(const Strings& arguments, Watcher& watcher) const {
   whole.argv.insert(whole.argv.end(), seed_args.begin(), seed_args.end());
   whole.argv.insert(whole.argv.end(), arguments.begin(), arguments.end());
   slot.memory.mark();
-  Ending ending = slot.supervisor.run(whole, trace, watcher, slot.stop);
+  Ending ending = slot.supervisor.run(whole, trace, watcher, slot.stop, services);
   const bool was_killed = ending.signal == "SIGKILL" || ending.exit_code == 128 + SIGKILL;
   if (was_killed && slot.memory.has_struck()) {
     ending.kind = Ending::Kind::crashed;

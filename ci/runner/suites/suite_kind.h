@@ -29,6 +29,7 @@ struct Launch {
   fs::path build_dir;              ///< Empty if the suite has no build.
   std::optional<Command> lister;   ///< The suite's `list`.
   fs::path results;                ///< The suite's JUnit file, if it has one.
+  Services* services = nullptr;    ///< As for Supervisor::run.
 
   /// Starts it with more arguments, and waits for its end.
   Ending run(const Strings& arguments, Watcher& watcher) const;

@@ -108,7 +108,7 @@ std::optional<Message> Inbox::next() {
   const int type = header.number();
   const int number = header.number();
   const int size = header.number();
-  if (type < 0 || type > static_cast<int>(Type::last_ending) || size < 0) throw_garbled();
+  if (type < 0 || type > static_cast<int>(Type::hosting) || size < 0) throw_garbled();
   const auto body = rest.substr(header_size, static_cast<std::size_t>(size));
   if (std::cmp_less(body.size(), size)) return std::nullopt;
   used_ += header_size + body.size();
@@ -121,6 +121,7 @@ std::string encode(const Request& request) {
   put(out, request.variables);
   put(out, request.cwd);
   put(out, request.trace ? 1 : 0);
+  put(out, request.may_leave_processes ? 1 : 0);
   return out;
 }
 
@@ -129,7 +130,8 @@ Request decode_request(std::string_view body) {
   return {.argv = in.list(&Reader::text),
           .variables = in.list(&Reader::text),
           .cwd = in.text(),
-          .trace = in.number() != 0};
+          .trace = in.number() != 0,
+          .may_leave_processes = in.number() != 0};
 }
 
 std::string encode(const Ending& ending) {

@@ -28,6 +28,7 @@ enum class Type : std::uint8_t {
   events,       ///< The body was sent over the connection with this number.
   ending,       ///< The body is an Ending.
   last_ending,  ///< The same, but something could not be killed and this assay-trace is spent.
+  hosting,  ///< The same, but it looks after the processes that are left until it is hung up on.
 };
 
 struct Message {
@@ -58,6 +59,7 @@ struct Request {
   Strings variables;  ///< As NAME=VALUE.
   std::string cwd;
   bool trace = false;
+  bool may_leave_processes = false;  ///< If it exits with 0.
 };
 
 /// The decoders throw WorkError on a body that is cut short.

@@ -17,8 +17,11 @@ using trace::Type;
 constexpr auto time_out_patience = 120s;
 constexpr auto interrupt_patience = 2s;
 
-trace::Request request_for(const Command& command, bool trace) {
-  trace::Request request{.argv = command.argv, .cwd = command.cwd, .trace = trace};
+trace::Request request_for(const Command& command, bool trace, bool may_leave_processes) {
+  trace::Request request{.argv = command.argv,
+                         .cwd = command.cwd,
+                         .trace = trace,
+                         .may_leave_processes = may_leave_processes};
   for (const auto& [name, value] : command.env) {
     request.variables.emplace_back(name + '=').append(value);
   }
@@ -44,8 +47,8 @@ class Exchange {
     }
   }
 
-  /// Whether this assay-trace can run another program.
-  bool is_reusable() const { return reusable_; }
+  /// What assay-trace said last. After `ending` it can run another program.
+  Type last_word() const { return last_word_; }
 
  private:
   bool interrupted() const { return last_order_ == Type::interrupt; }
@@ -64,7 +67,7 @@ class Exchange {
       } else if (message->type == Type::events) {
         watcher_.on_events(message->number, message->body);
       } else {
-        reusable_ = message->type == Type::ending;
+        last_word_ = message->type;
         return trace::decode_ending(message->body);
       }
     }
@@ -86,10 +89,20 @@ class Exchange {
   Watcher& watcher_;
   Type last_order_ = Type::run;
   Clock::time_point give_up_at_ = Clock::time_point::max();
-  bool reusable_ = false;
+  Type last_word_ = Type::hello;
 };
 
 }  // namespace
+
+void Services::add(std::shared_ptr<Channel> host) {
+  const std::scoped_lock lock(mutex_);
+  hosts_.push_back(std::move(host));
+}
+
+void Services::end() {
+  const std::scoped_lock lock(mutex_);
+  hosts_.clear();
+}
 
 struct Supervisor::State {
   Command launcher;
@@ -128,7 +141,7 @@ int Supervisor::event_port() {
 }
 
 Ending Supervisor::run(const Command& command, bool trace, Watcher& watcher,
-                       const std::stop_token& stop) {
+                       const std::stop_token& stop, Services* services) {
   if (stop.stop_requested()) return {.kind = Ending::Kind::interrupted};
   state_->connect();
   const int wake_fd = state_->wake.get();
@@ -138,10 +151,15 @@ Ending Supervisor::run(const Command& command, bool trace, Watcher& watcher,
 
   // Owned here, so that an exception from the watcher hangs up, and that kills the program.
   auto channel = std::move(state_->channel);
-  channel->send({.type = Type::run, .body = encode(request_for(command, trace))});
+  channel->send(
+      {.type = Type::run, .body = encode(request_for(command, trace, services != nullptr))});
   Exchange exchange(*channel, watcher);
   Ending ending = exchange.follow(stop, wake_fd);
-  if (exchange.is_reusable()) state_->channel = std::move(channel);
+  if (exchange.last_word() == Type::ending) {
+    state_->channel = std::move(channel);
+  } else if (exchange.last_word() == Type::hosting && services) {
+    services->add(std::move(channel));
+  }
   return ending;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -49,6 +50,22 @@ struct Ending {
   bool out_of_memory = false;  ///< Left to the caller, who knows what the kernel has killed.
 };
 
+namespace trace {
+class Channel;
+}
+
+/// Processes that programs have left running on purpose, such as a server for later tests. They
+/// are killed by `end`, or with the object. Safe to use from any thread.
+class Services {
+ public:
+  void add(std::shared_ptr<trace::Channel> host);
+  void end();
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<trace::Channel>> hosts_;
+};
+
 /// One `assay-trace` process, which starts programs one at a time, traces each with all its
 /// descendants, and leaves none of them behind, even if assay itself is killed.
 class Supervisor {
@@ -66,7 +83,9 @@ class Supervisor {
   /// Runs `command` in a session of its own with stdin from /dev/null, and returns when it and all
   /// its descendants are gone. With `trace` off a crash has no frames, and a debugger can attach.
   /// If assay-trace itself is lost, the program counts as crashed and the next call starts another.
-  Ending run(const Command& command, bool trace, Watcher& watcher, const std::stop_token& stop);
+  /// With `services`, what a program that exits with 0 leaves running goes there instead.
+  Ending run(const Command& command, bool trace, Watcher& watcher, const std::stop_token& stop,
+             Services* services = nullptr);
 
  private:
   struct State;

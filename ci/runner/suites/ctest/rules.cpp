@@ -109,6 +109,8 @@ std::string objection(const CtestRecipe& recipe, const Observation& seen, bool e
   }
   const bool is_gtest = std::ranges::any_of(
       recipe.argv, [](const auto& word) { return word.starts_with("--gtest_filter="); });
+  if (is_gtest && contains(seen.output, "Running 0 tests from 0 test"))
+    return "its filter matches no test";
   if (!is_gtest || seen.exit_code != 1 || seen.exit_code == recipe.skip_code ||
       !recipe.pass_patterns.empty())
     return {};

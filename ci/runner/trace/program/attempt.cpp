@@ -34,9 +34,14 @@ class Attempt {
     slot_.relay.read_output_from(launch_.release());
   }
 
-  Ending run() {
+  /// Gives nothing if it has sent the ending itself.
+  std::optional<Ending> run(bool may_leave_processes) {
     while (!tracer_.first_has_ended() && !order_) step(Clock::time_point::max());
     Ending ending = tracer_.first_has_ended() ? own_ending() : ordered_ending();
+    if (may_leave_processes && ending.exit_code == 0 && ending.leaked > 0 && !order_) {
+      host(std::move(ending));
+      return std::nullopt;
+    }
     if (!tracer_.is_alone()) spent_ = !kill_descendants();
     slot_.relay.finish();
     if (spent_) {
@@ -67,6 +72,15 @@ class Attempt {
     }
     if (std::any_of(fds_.begin() + 2, fds_.end(), is_ready)) slot_.relay.pump();
     if (is_ready(fds_[0]) && !slot_.inbox.fill(STDIN_FILENO)) order_ = Type::interrupt;
+  }
+
+  void host(Ending ending) {
+    ending.leaked = 0;
+    slot_.relay.pump();
+    slot_.relay.send({.type = Type::hosting, .body = encode(ending)});
+    slot_.relay.mute();
+    while (!order_) step(Clock::time_point::max());
+    kill_descendants();
   }
 
   void take_orders() {
@@ -103,7 +117,9 @@ void run_attempt(Slot& slot, Request request) {
   bool spent = false;
   try {
     Attempt attempt(slot, request);
-    ending = attempt.run();
+    auto own = attempt.run(request.may_leave_processes);
+    if (!own) return;
+    ending = std::move(*own);
     spent = attempt.is_spent();
   } catch (const WorkError& error) {
     ending.detail = error.what();

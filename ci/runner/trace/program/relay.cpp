@@ -132,7 +132,7 @@ void Relay::pump() {
   const auto now = Clock::now();
   if (output.size() >= flood_size) flood_until_ = now + flood_time;
   if (now >= flood_until_ && events.size() < flood_size) rest_until_ = now + rest;
-  std::ignore = write_all(STDOUT_FILENO, wire_);
+  if (!is_muted_) std::ignore = write_all(STDOUT_FILENO, wire_);
   wire_.clear();
 }
 

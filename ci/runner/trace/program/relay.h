@@ -34,6 +34,9 @@ class Relay {
   /// Passes on the rest, once the program's processes are gone.
   void finish();
 
+  /// From now on `pump` throws away what it reads.
+  void mute() { is_muted_ = true; }
+
  private:
   struct Connection {
     int number = 0;
@@ -52,6 +55,7 @@ class Relay {
   Clock::time_point rest_until_;
   Clock::time_point flood_until_;
   std::string wire_;
+  bool is_muted_ = false;
 };
 
 }  // namespace assay::ci::trace
