@@ -25,3 +25,16 @@ assay_test(meson_suite SOURCES meson_suite_test.cpp LINK assay_sandbox DEPENDS a
 assay_test(examples SOURCES examples_test.cpp LINK assay_sandbox DEPENDS assay)
 assay_test(real_projects SOURCES slow/projects_test.cpp LINK assay_sandbox DEPENDS assay)
 set_tests_properties(real_projects PROPERTIES LABELS slow TIMEOUT 7200)
+
+assay_test(pytest_suite SOURCES pytest_suite_test.cpp LINK assay_sandbox DEPENDS assay)
+
+# The zoo is built with the Catch2 that is installed: v2 on Debian 12, or v3 given CMAKE_PREFIX_PATH.
+assay_test(catch2_suite SOURCES catch2_suite_test.cpp LINK assay_sandbox DEPENDS assay)
+find_package(Catch2 QUIET)
+if(Catch2_FOUND)
+  add_executable(catch2_zoo subjects/catch2_zoo.cpp)
+  target_link_libraries(catch2_zoo PRIVATE Catch2::Catch2)
+  target_compile_options(catch2_zoo PRIVATE -O0 -g1)
+  set_target_properties(catch2_zoo PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${subjects}")
+  add_dependencies(catch2_suite_tests catch2_zoo)
+endif()

@@ -11,6 +11,9 @@ assay_library(runner
   PUBLIC assay_store assay_supervisor assay_triage
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
 add_subdirectory(builds)
+target_sources(assay_runner PRIVATE suites/growing_file.cpp suites/unfinished.cpp)
+add_subdirectory(suites/catch2)
+add_subdirectory(suites/pytest)
 add_subdirectory(suites/ctest)
 add_subdirectory(suites/meson)
 

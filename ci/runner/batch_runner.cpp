@@ -69,9 +69,9 @@ Observation BatchRunner::run_process(const Strings& tests, const std::string& se
             report_.leaks(trial.name, trial.seen);
             trial.seed = setting_.seed_in(trial.seen.output);
             if (trial.seed.empty()) trial.seed = seed;
-            trial.expected_failure = setting_.expects_failure(trial.name)
-                                         ? apply_expect_fail(trial.seen)
-                                         : trial.seen.expected_failure;
+            trial.expected_failure =
+                (trial.seen.expected_failure && trial.seen.outcome == Outcome::passed) ||
+                (setting_.expects_failure(trial.name) && apply_expect_fail(trial.seen));
             if (tmp && !(setting_.is_open() && tests[0].empty() && !is_failure(trial.seen.outcome)))
               trial.artifacts = report_.keep_artifacts(trial.name, tmp->path());
             on_trial(std::move(trial));

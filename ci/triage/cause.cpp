@@ -18,6 +18,13 @@ std::string bare_name(const Frame& frame) {
   return scope == std::string::npos ? name : name.substr(scope + 2);
 }
 
+/// As GoogleTest, Catch2 and pytest name it.
+bool is_test_body(std::string_view name, const Frame& frame) {
+  return name == "TestBody" || name.starts_with("C_A_T_C_H_T_E_S_T_") ||
+         name.starts_with("CATCH2_INTERNAL_TEST_") ||
+         (name.starts_with("test_") && frame.file.ends_with(".py"));
+}
+
 /// The own frames that name a cause. They stop short of a test's body, which differs from test to
 /// test, and a recursion counts once, however deep it went.
 Frames naming_frames(const Frames& frames) {
@@ -26,7 +33,7 @@ Frames naming_frames(const Frames& frames) {
   for (const auto& frame : frames) {
     if (!is_own_frame(frame)) continue;
     auto name = bare_name(frame);
-    const bool is_entry = name == "main" || name == "TestBody";
+    const bool is_entry = name == "main" || is_test_body(name, frame);
     if (is_entry && !names.empty()) break;
     if (contains(names, name) || (!names.empty() && (name == "operator()" || name == "_FUN")))
       continue;

@@ -39,7 +39,7 @@ struct Observation {
   bool status_only = false;       ///< Nothing but the exit status shows a failure.
   Seeds seeds;                    ///< Those that the suite kind gave its framework.
   std::optional<Outcome> ruled;   ///< By its own runner's rules. It stands, whatever else was seen.
-  bool expected_failure = false;  ///< It passed by failing, as its own runner demands.
+  bool expected_failure = false;  ///< It passed by failing, as its own runner expects.
 };
 
 /// Judges a process by how it ended. An interrupted one is `not_run`, with no reason.

@@ -63,8 +63,14 @@ Launch Launch::for_listing() const {
   return patient;
 }
 
+Observation SuiteKind::attempt(const Launch& /*launch*/, std::span<const std::string> /*tests*/,
+                               const OnObservation& /*on_test*/) const {
+  throw std::logic_error("a " + std::string(id()) + " suite listed a test without a runner");
+}
+
 const SuiteKind& find_suite_kind(std::string_view id) {
-  for (const SuiteKind* kind : {&command_kind(), &ctest_kind(), &gtest_kind(), &meson_kind()}) {
+  for (const SuiteKind* kind : {&catch2_kind(), &command_kind(), &ctest_kind(), &gtest_kind(),
+                                &meson_kind(), &pytest_kind()}) {
     if (kind->id() == id) return *kind;
   }
   throw std::logic_error("no suite kind is called " + std::string(id));

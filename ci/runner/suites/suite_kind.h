@@ -89,12 +89,18 @@ class SuiteKind : public TestRunner {
 
   /// A program that is one test, or whose tests show only when it runs, lists one with no name.
   virtual Listing list(const Launch& launch) const = 0;
+
+  /// For the `tests` of a listing. A kind that lists only entries need not override it.
+  Observation attempt(const Launch& launch, std::span<const std::string> tests,
+                      const OnObservation& on_test) const override;
 };
 
+const SuiteKind& catch2_kind();
 const SuiteKind& command_kind();
 const SuiteKind& ctest_kind();
 const SuiteKind& gtest_kind();
 const SuiteKind& meson_kind();
+const SuiteKind& pytest_kind();
 
 /// `id` has been checked by the reader of the project file.
 const SuiteKind& find_suite_kind(std::string_view id);

@@ -35,9 +35,12 @@ class Exchange {
 
   /// `wake_fd` becomes readable when a stop is requested.
   Ending follow(const std::stop_token& stop, int wake_fd) {
+    auto next_look = watcher_.look();
     while (true) {
-      channel_.wait(is_running() ? watcher_.deadline() : give_up_at_, interrupted() ? -1 : wake_fd);
+      channel_.wait(is_running() ? std::min(next_look, watcher_.deadline()) : give_up_at_,
+                    interrupted() ? -1 : wake_fd);
       if (auto ending = deliver()) return std::move(*ending);
+      if (is_running()) next_look = watcher_.look();
       if (channel_.is_lost() || Clock::now() >= give_up_at_) return lost(stop);
       if (stop.stop_requested() && !interrupted()) {
         order(Type::interrupt, interrupt_patience);

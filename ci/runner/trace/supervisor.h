@@ -27,6 +27,10 @@ class Watcher {
   /// in the order made. All output written before these bytes were sent has been delivered already.
   virtual void on_events(int /*connection*/, std::string_view /*bytes*/) {}
 
+  /// For a watcher that also follows a file. Called at the start, after every delivery, and at the
+  /// time that it gives.
+  virtual Clock::time_point look() { return Clock::time_point::max(); }
+
   /// When the process counts as hung. Asked again after every delivery.
   virtual Clock::time_point deadline() const = 0;
 };

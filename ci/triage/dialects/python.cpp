@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Python's traceback of an uncaught exception.
+// Python's traceback of an uncaught exception, and faulthandler's of a crash or a hang.
 
 #include <algorithm>
 
@@ -43,21 +43,55 @@ bool follow_chain(LineCursor& cursor) {
   return false;
 }
 
+/// Of a chain, the last exception counts: the earlier ones were caught.
+std::optional<Sighting> find_exception(std::string_view text) {
+  if (!contains(text, heading)) return std::nullopt;
+  static const Regex start(Regex::quote(heading) + R"(\r?\n\s+File ")");
+  const auto match = start.first(text);
+  if (!match) return std::nullopt;
+  LineCursor cursor(text, match->front());
+  Sighting sighting{.offset = cursor.offset(), .diagnosis = read_traceback(cursor)};
+  while (follow_chain(cursor)) sighting.diagnosis = read_traceback(cursor);
+  return sighting;
+}
+
+/// faulthandler lists every thread. The one that crashed counts, or else the main one: the last.
+std::optional<Sighting> find_dump(std::string_view text) {
+  if (!contains(text, "(most recent call first):")) return std::nullopt;
+  static const Regex start(R"(Fatal Python error: .*|Timeout \([\d:.]+\)!)");
+  static const Regex thread(R"(^(?:Current thread|Thread|Stack) .*\(most recent call first\):)");
+  static const Regex call(R"re(^\s+File "(.*)", line (\d+|\?+) in (.*))re");
+  const auto match = start.first(text);
+  if (!match) return std::nullopt;
+  LineCursor cursor(text, match->front());
+  Sighting sighting{.offset = cursor.offset(), .diagnosis = {.message = std::string((*match)[0])}};
+  Frames& frames = sighting.diagnosis.frames;
+  bool is_current = false;
+  while (cursor.advance()) {
+    const std::string_view line = cursor.line();
+    if (line.empty() || line.starts_with("Python runtime state:")) continue;
+    if (!is_indented(line)) {
+      if (is_current || !thread.found_in(line)) break;
+      is_current = line.starts_with("Current");
+      frames.clear();
+    } else if (const auto frame = call.first(line); frame && frames.size() < most_frames) {
+      frames.push_back({.function = std::string((*frame)[3]),
+                        .file = std::string((*frame)[1]),
+                        .line = parse_integer<int>((*frame)[2]).value_or(0)});
+    }
+  }
+  return sighting;
+}
+
 class PythonDialect final : public LogDialect {
  public:
   std::string_view id() const override { return "python"; }
   LogKind kind() const override { return LogKind::test_output; }
 
-  /// Of a chain, the last exception counts: the earlier ones were caught.
   std::optional<Sighting> find(std::string_view text) const override {
-    if (!contains(text, heading)) return std::nullopt;
-    static const Regex start(Regex::quote(heading) + R"(\r?\n\s+File ")");
-    const auto match = start.first(text);
-    if (!match) return std::nullopt;
-    LineCursor cursor(text, match->front());
-    Sighting sighting{.offset = cursor.offset(), .diagnosis = read_traceback(cursor)};
-    while (follow_chain(cursor)) sighting.diagnosis = read_traceback(cursor);
-    return sighting;
+    auto exception = find_exception(text);
+    auto dump = find_dump(text);
+    return dump && (!exception || dump->offset < exception->offset) ? dump : exception;
   }
 };
 

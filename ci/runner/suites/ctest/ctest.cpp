@@ -224,12 +224,8 @@ class CtestKind final : public SuiteKind {
         describe_ctests(launch, {}, [&](CtestTest test) { catalogue.add(std::move(test)); });
     return {.entries = catalogue.finish(), .process = std::move(process)};
   }
-
-  /// Every entry has a runner of its own.
-  Observation attempt(const Launch& /*launch*/, std::span<const std::string> /*tests*/,
-                      const OnObservation& /*on_test*/) const override {
-    return {};
-  }
+};
+}
 };
 
 }  // namespace

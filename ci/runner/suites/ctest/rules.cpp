@@ -145,7 +145,8 @@ void judge(const CtestRecipe& recipe, const Ending& ending, bool exited_early, O
           .output = std::move(seen.output),
           .abnormal = true,
           .leaked = seen.leaked,
-          .ruled = ruling.outcome};
+          .ruled = ruling.outcome,
+          .expected_failure = recipe.will_fail && ruling.outcome == Outcome::passed};
 }
 
 }  // namespace

@@ -56,12 +56,8 @@ class MesonKind final : public SuiteKind {
     if (has_priorities) keep_order_around_serial_tests(listing.entries);
     return listing;
   }
-
-  /// Every entry has a runner of its own.
-  Observation attempt(const Launch& /*launch*/, std::span<const std::string> /*tests*/,
-                      const OnObservation& /*on_test*/) const override {
-    return {};
-  }
+};
+}
 };
 
 }  // namespace

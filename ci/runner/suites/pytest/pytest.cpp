@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: Apache-2.0
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "ci/runner/suites/pytest/plugin_files.h"
+#include "ci/runner/suites/pytest/session.h"
+#include "support/digest.h"
+
+namespace assay::ci {
+namespace {
+
+struct Finding {
+  Observation outside;
+  Strings listed;
+  Strings missing;
+};
+
+double seconds_in(Duration duration) {
+  return std::chrono::duration<double>(duration).count();
+}
+
+/// Makes pytest load the plugin, through the environment alone, so that any command that ends up
+/// starting pytest will do. Gives the variables as they were.
+nlohmann::json add_plugin(Environment& env, const fs::path& folder) {
+  for (const auto& [name, text] : pytest_plugin_files()) {
+    if (!fs::exists(folder / name)) write_file(folder / name, text);
+  }
+  nlohmann::json before;
+  const auto extend = [&](const std::string& name, const std::string& more, const char* separator) {
+    before[name] = env.contains(name) ? nlohmann::json(env[name]) : nlohmann::json();
+    env[name] += (env[name].empty() ? "" : separator) + more;
+  };
+  extend("PYTHONPATH", folder, ":");
+  extend("PYTEST_ADDOPTS", "-p assay_pytest", " ");
+  // Else what Python or an extension has buffered is lost in a crash, or lands in a later test.
+  extend("PYTHONUNBUFFERED", "1", "");
+  return before;
+}
+
+/// One pytest process. `request` says which tests; assay_pytest/channel.py has its keys.
+Finding run_pytest(Launch launch, nlohmann::json request, const OnObservation& on_test) {
+  const fs::path& scratch = launch.slot.scratch;
+  Environment& env = launch.command.env;
+  const std::uint32_t seed = number_from({launch.seed, "pytest"});
+  if (value_of(env, "PYTHONHASHSEED").empty()) env["PYTHONHASHSEED"] = std::to_string(seed);
+  env["PYTHONDONTWRITEBYTECODE"] = "1";
+  env["ASSAY_PYTEST_REQUEST"] = scratch / "pytest-request.json";
+
+  PytestSession session(launch, {{"PYTHONHASHSEED", env["PYTHONHASHSEED"]}}, on_test);
+  request.update({{"seed", seed},
+                  {"timeout", seconds_in(launch.timeout)},
+                  {"patience", seconds_in(launch.for_listing().timeout)},
+                  {"events", session.events_file()},
+                  {"marker", session.marker()},
+                  {"stacks", session.stacks_file()},
+                  {"scratch", scratch},
+                  // The run's slots share it, so that the listing compiles for all of them.
+                  {"bytecode", scratch.parent_path() / "bytecode"},
+                  {"restore", add_plugin(env, scratch / "python")}});
+  write_file(env["ASSAY_PYTEST_REQUEST"],
+             request.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  const auto started = Clock::now();
+  Observation outside = session.finish(launch.run({}, session));
+  outside.duration = since(started);
+  return {.outside = std::move(outside), .listed = session.listed(), .missing = session.missing()};
+}
+
+class PytestKind final : public SuiteKind {
+ public:
+  std::string_view id() const override { return "pytest"; }
+
+  Listing list(const Launch& launch) const override {
+    Finding found = run_pytest(launch, {{"tests", nullptr}, {"narrow", false}}, [](const auto&) {});
+    return {.tests = std::move(found.listed), .process = std::move(found.outside)};
+  }
+
+  Observation attempt(const Launch& launch, std::span<const std::string> tests,
+                      const OnObservation& on_test) const override {
+    std::set<std::string> untold(tests.begin(), tests.end());
+    const auto tell = [&](Observation seen) {
+      if (untold.erase(seen.test) > 0) on_test(std::move(seen));
+    };
+    Finding found = run_pytest(launch, {{"tests", tests}, {"narrow", true}}, tell);
+    // A plugin may name tests freely, and a module may need another one to be imported first.
+    if (!found.missing.empty() && found.outside.outcome == Outcome::passed) {
+      const std::string output = found.outside.output;
+      found = run_pytest(launch, {{"tests", found.missing}, {"narrow", false}}, tell);
+      found.outside.output.insert(0, output);
+      for (const auto& test : found.missing) {
+        tell({.test = test,
+              .outcome = Outcome::not_run,
+              .message = "pytest listed it, but did not collect it again; does its id vary?"});
+      }
+    }
+    if (tests.size() > 1 || untold.empty()) return std::move(found.outside);
+    if (found.outside.outcome == Outcome::passed) {
+      found.outside = {.outcome = Outcome::not_run,
+                       .message = "pytest collected it, but did not run it"};
+    }
+    found.outside.test = tests.front();
+    tell(std::move(found.outside));
+    return {};
+  }
+};
+
+}  // namespace
+
+const SuiteKind& pytest_kind() {
+  static const PytestKind kind;
+  return kind;
+}
+
+}  // namespace assay::ci
