@@ -3,10 +3,18 @@ version: 1
 name: oprt
 
 matrix:
-  onednn: [off, on]
+  # `cell_from` has MXNet's names, for `--cell-from config.mk`. There an empty USE_MKLDNN stands
+  # for the default, which is on for x86 Linux.
+  onednn:
+    off: {cell_from: [USE_MKLDNN=0]}
+    on: {cell_from: [USE_MKLDNN=1, USE_MKLDNN=]}
   cuda: [off, on]
-  build_type: [Release, Debug]
-  check: [off, on]  # Used only in env, so it costs no build.
+  build_type:
+    Release: {cell_from: [DEBUG=0]}
+    Debug: {cell_from: [DEBUG=1]}
+  check:  # Used only in env, so it costs no build.
+    off: {cell_from: [MXNET_MKLDNN_DEBUG=0]}
+    on: {cell_from: [MXNET_MKLDNN_DEBUG=1]}
   exclude:
     - {onednn: off, check: on}
 

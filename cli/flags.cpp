@@ -64,6 +64,13 @@ void add_selection(CLI::App& command, matrix::Request& request) {
            "Only cells with these values, or the cell with this id");
 }
 
+CLI::Option* add_cell_from(CLI::App& command, Options& options) {
+  return command
+      .add_option("--cell-from", options.cell_from,
+                  "Only the cell of these build settings, such as a config.mk; - is stdin")
+      ->type_name("FILE");
+}
+
 void add_jobs(CLI::App& command, Options& options) {
   command
       .add_option("-j,--jobs", options.jobs, "Processes at a time (default: the CPUs available)")
@@ -83,6 +90,7 @@ void add_run(CLI::App& app, Options& options) {
   add_seed(run, "--test-seed", order.tests.test_seed, "Give every test this seed of its own");
   run.add_flag("--failed", options.failed, "Only what failed in the last run, with its seed")
       ->excludes("--plan", "--cell", "--suite", "--test");
+  add_cell_from(run, options)->excludes("--failed");
   run.add_option_function<std::string>(
          "--shard",
          [&order](const std::string& text) { order.tests.shard = *ci::Shard::parse(text); },
@@ -110,10 +118,20 @@ void add_run(CLI::App& app, Options& options) {
   add_jobs(run, options);
 }
 
+void add_init(CLI::App& app, Options& options) {
+  auto& init = add_command(app, options, init_command, "init",
+                           "Look at a project and write its assay.yaml", "assay init && assay run");
+  init.add_option("-o,--output", options.output, "Write it to this file; - prints it")
+      ->type_name("FILE");
+  init.add_flag("--force", options.force, "Replace a file that exists");
+}
+
 void add_commands(CLI::App& app, Options& options) {
+  add_init(app, options);
   add_selection(add_command(app, options, matrix_command, "matrix", "List the cells",
                             "assay matrix --plan pr"),
                 options.order.request);
+  add_cell_from(*app.get_subcommand("matrix"), options);
   add_run(app, options);
 
   auto& show = add_command(app, options, show_command, "show",

@@ -69,10 +69,9 @@ ci::ProjectFile read_project(const Locations& locations, const Options& options)
     const bool is_misnamed = options.config.empty() && fs::exists(locations.root / "assay.yml");
     throw UserError({.place = {.file = name},
                      .cause = "there is no such project file",
-                     .hint = is_misnamed
-                                 ? "rename assay.yml to assay.yaml"
-                                 : "run assay in the project's folder, or pass -C DIR or "
-                                   "--config FILE; docs/assay-yaml.md shows how to write one"});
+                     .hint = is_misnamed ? "rename assay.yml to assay.yaml"
+                                         : "'assay init' writes one; if the project is elsewhere, "
+                                           "pass -C DIR or --config FILE"});
   }
   if (fs::file_size(locations.config) > matrix::limits::file_bytes) {
     throw UserError(

@@ -25,6 +25,7 @@ struct Options {
   std::string config;
   std::string state_dir;
   ci::RunOrder order;
+  std::optional<std::string> cell_from;
   int jobs = 0;  ///< 0 for as many as there are CPUs.
   std::string id;
   bool failed = false;
@@ -32,6 +33,7 @@ struct Options {
   bool dry_run = false;
   bool all = false;
   bool diff = false;
+  bool force = false;
   std::string format;
   std::string output;
 };
@@ -40,6 +42,7 @@ struct Options {
 /// `--help` or `--version`, which it has printed. Throws UserError.
 std::optional<int> parse_flags(int argc, const char* const* argv, Options& options);
 
+int init_command(const Options& options);
 int matrix_command(const Options& options);
 int run_command(const Options& options);
 int show_command(const Options& options);

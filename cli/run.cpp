@@ -5,6 +5,7 @@
 #include "ci/record/verdict.h"
 #include "ci/runner/resumption.h"
 #include "ci/runner/variables.h"
+#include "cli/cell_from.h"
 #include "cli/console.h"
 #include "cli/locations.h"
 #include "reports/formats.h"
@@ -55,10 +56,10 @@ int print_listing(ci::Run run, const Options& options) {
 }  // namespace
 
 int run_command(const Options& options) {
-  const Interrupts interrupts;
   const Locations locations = locate(options);
   const ci::ProjectFile file = read_project(locations, options);
-  ci::RunOrder order = options.order;
+  ci::RunOrder order = order_with_cell_from(options, locations, file.project);
+  const Interrupts interrupts;
   order.project_name = locations.root.filename();
   if (!order.build_dir.empty())
     order.build_dir = fs::weakly_canonical(locations.start / order.build_dir);

@@ -17,6 +17,7 @@ assay_test(end_to_end
   SOURCES build_test.cpp cli_test.cpp command_suite_test.cpp gtest_suite_test.cpp repro_test.cpp
           run_options_test.cpp verdict_test.cpp
   LINK assay_sandbox DEPENDS assay gtest_zoo)
+assay_test(setup SOURCES cell_from_test.cpp init_test.cpp LINK assay_sandbox DEPENDS assay)
 assay_test(build_systems SOURCES build_systems_test.cpp LINK assay_sandbox DEPENDS assay)
 assay_test(running
   SOURCES ctest_suite_test.cpp foreign_runner_test.cpp hardship_test.cpp scheduling_test.cpp
@@ -25,6 +26,8 @@ assay_test(meson_suite SOURCES meson_suite_test.cpp LINK assay_sandbox DEPENDS a
 assay_test(examples SOURCES examples_test.cpp LINK assay_sandbox DEPENDS assay)
 assay_test(real_projects SOURCES slow/projects_test.cpp LINK assay_sandbox DEPENDS assay)
 set_tests_properties(real_projects PROPERTIES LABELS slow TIMEOUT 7200)
+assay_test(init_projects SOURCES slow/init_projects_test.cpp LINK assay_sandbox DEPENDS assay)
+set_tests_properties(init_projects PROPERTIES LABELS slow TIMEOUT 7200)
 
 assay_test(pytest_suite SOURCES pytest_suite_test.cpp LINK assay_sandbox DEPENDS assay)
 
