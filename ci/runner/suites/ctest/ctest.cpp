@@ -225,8 +225,6 @@ class CtestKind final : public SuiteKind {
     return {.entries = catalogue.finish(), .process = std::move(process)};
   }
 };
-}
-};
 
 }  // namespace
 

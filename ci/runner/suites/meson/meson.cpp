@@ -57,8 +57,6 @@ class MesonKind final : public SuiteKind {
     return listing;
   }
 };
-}
-};
 
 }  // namespace
 
