@@ -101,7 +101,14 @@ class Meson final : public BuildSystem {
   std::string_view id() const override { return "meson"; }
   Strings programs() const override { return {"meson", "ninja"}; }
   BuildReport build(const BuildSession& session) const override {
-    return MesonBuild(session).run();
+    // Newer versions leave an empty lock file among the subprojects: a change of the source.
+    const std::string pattern = escape_glob(session.work.source.native()) + "/*/.wraplock";
+    const auto before = expand_glob(pattern);
+    BuildReport report = MesonBuild(session).run();
+    for (const auto& lock : expand_glob(pattern)) {
+      if (std::ranges::find(before, lock) == before.end()) remove_tree(lock);
+    }
+    return report;
   }
 };
 
