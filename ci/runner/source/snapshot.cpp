@@ -30,7 +30,8 @@ bool has_entry(const fs::path& dir, const char* name) {
 
 bool is_derived_folder(const fs::path& dir) {
   return dir.filename() == "__pycache__" || dir.filename() == ".assay" ||
-         has_entry(dir, "CACHEDIR.TAG") || has_entry(dir, "CMakeCache.txt");
+         has_entry(dir, "CACHEDIR.TAG") || has_entry(dir, "CMakeCache.txt") ||
+         has_entry(dir, "meson-private");
 }
 
 /// Calls `visit(path from dir, is a folder)` for all below `dir`; it says whether to go in.
