@@ -66,7 +66,7 @@ int init_command(const Options& options) {
   const reports::Written written{.file = from_here(file),
                                  .next = next_command(locations.root, file, options)};
   print_either(
-      options, [&] { return reports::init_json(draft, written); },
+      options, [&] { print(reports::init_json(draft, written)); },
       [&](const reports::Style& style) { return reports::init_text(draft, written, style); });
   return exit_ok;
 }

@@ -104,7 +104,7 @@ TEST_F(CellFrom, ARunTakesStandardInputAndKeepsWhatWasNotMapped) {
 matrix: {fast: [off, on], level: [1, 2]}
 suites: {t: {kind: command, run: "test ${{ matrix.fast }} = on"}}
 )");
-  shell("printf '> USE_FAST = 1\\r\\n> USE_S3 = 0\\r\\n' | assay run --cell-from -");
+  shell(R"(printf '> USE_FAST = 1\r\n> USE_S3 = 0\r\n' | assay run --cell-from -)");
   const Answer stored = ask({"show"});
 
   EXPECT_EQ(stored.json["cells"].size(), 1U);

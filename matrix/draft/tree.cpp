@@ -87,8 +87,8 @@ Strings Tree::files(const std::string& folder, const Regex& name) const {
 }
 
 std::optional<std::string> Tree::folder_with(const std::string& file, const Regex& content) const {
-  for (const std::string folder : {"", "src/", "source/", "cpp/", "c/", "native/", "cmake/",
-                                   "build/cmake/", "build/meson/", "lib/"}) {
+  for (const char* folder : {"", "src/", "source/", "cpp/", "c/", "native/", "cmake/",
+                             "build/cmake/", "build/meson/", "lib/"}) {
     if (content.found_in(read(folder + file))) return folder;
   }
   return std::nullopt;
