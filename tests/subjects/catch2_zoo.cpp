@@ -129,10 +129,10 @@ TEST_CASE("skips", "[.][skip]") {
   SKIP("no widget here");
 }
 #endif
-// NOLINTEND
 
 int main(int argc, char** argv) {
   if (std::getenv("ZOO_DIES_AT_START")) wreck();
   const int status = Catch::Session().run(argc, argv);
   return is_polluted && std::getenv("ZOO_OBJECTS") ? 99 : status;
 }
+// NOLINTEND

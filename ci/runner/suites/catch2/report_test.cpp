@@ -17,7 +17,7 @@ std::string run_of(const std::string& cases, int failures = 0) {
          R"(" expectedFailures="0" skips="0"/><OverallResultsCases failures="9"/></Catch2TestRun>)";
 }
 
-const std::string skipping = R"(
+constexpr const char* skipping = R"(
   <TestCase name="needs a GPU" filename="t.cpp" line="3">
     <Skip filename="t.cpp" line="4">
       none here
@@ -25,7 +25,7 @@ const std::string skipping = R"(
     <OverallResult success="true" skips="1" durationInSeconds="0.25"/>
   </TestCase>)";
 
-const std::string failing = R"(
+constexpr const char* failing = R"(
   <TestCase name="a > b &amp; &quot;c&quot;" tags="[x]" filename="t.cpp" line="7">
     <Section name="outer" filename="t.cpp" line="8">
       <Info filename="t.cpp" line="9">size is 3</Info>
@@ -61,7 +61,7 @@ TEST(Catch2Report, ExplainsTheStatusOfALoneSkippedTest) {
 }
 
 TEST(Catch2Report, ReadsEveryFailedAssertion) {
-  const auto report = report_of(run_of(skipping + failing, 2));
+  const auto report = report_of(run_of(std::string(skipping) + failing, 2));
   const Observation& seen = report.latest()->seen;
   EXPECT_EQ(seen.test, "a > b & \"c\"");
   EXPECT_EQ(seen.outcome, Outcome::failed);
@@ -84,7 +84,7 @@ TEST(Catch2Report, DoesNotTakeTheSignalHandlersResultForAnEnd) {
 }
 
 TEST(Catch2Report, ReadsTheSameInPiecesOfAnySize) {
-  const std::string xml = run_of(skipping + failing, 2);
+  const std::string xml = run_of(std::string(skipping) + failing, 2);
   const Observation whole = report_of(xml).latest()->seen;
   EXPECT_TRUE(rc::check([&] {
     Catch2Report report(nullptr);
