@@ -88,7 +88,7 @@ void add_run(CLI::App& app, Options& options) {
   add_list(run, "--test", order.tests.patterns, "GLOB", "Only tests whose names match");
   add_seed(run, "--seed", order.tests.seed, "The run's seed (default: a random one)");
   add_seed(run, "--test-seed", order.tests.test_seed, "Give every test this seed of its own");
-  run.add_flag("--failed", options.failed, "Only what failed in the last run, with its seed")
+  run.add_flag("--failed", options.failed, "Only what failed, or was left undone, in the last run")
       ->excludes("--plan", "--cell", "--suite", "--test");
   add_cell_from(run, options)->excludes("--failed");
   run.add_option_function<std::string>(

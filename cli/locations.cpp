@@ -113,7 +113,7 @@ Stored read_stored(const Locations& locations, const std::string& id) {
   Stored stored{.run = ci::load_run(store, found ? found->run : last.value_or(id))};
   const ci::Failure* failure = found ? ci::find_failure(stored.run, found->failure) : nullptr;
   if (failure) stored.failure = failure->id;
-  if (failure && failure->id.starts_with(to_lower(id))) return stored;
+  if (failure != nullptr && failure->id.starts_with(to_lower(id))) return stored;
   for (const auto& group : stored.run.groups) {
     if (group.id.starts_with(to_lower(id))) stored.failure = group.failures.front();
   }

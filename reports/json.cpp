@@ -58,6 +58,7 @@ Json failure_entry(const ci::Failure& failure, const ci::Run& run) {
   Json entry = entry_of(failure, {"build", "suite", "test", "signal", "note", "log"});
   entry.erase("test_seed");
   entry.erase("needs_batch");
+  entry.erase("after");
   entry["replays"] = ci::tests_to_replay(run, failure);
   entry["repro"] = repro_command(failure);
   entry["command"] = portable_command(failure, run);

@@ -59,6 +59,11 @@ sh(anchor_is_not_a_line "echo a && echo b" PASS_REGULAR_EXPRESSION "^b")
 sh(end_has_a_line_end "printf a" PASS_REGULAR_EXPRESSION "^a\n$")
 sh(braces_are_literal "echo 'a{2} d'" PASS_REGULAR_EXPRESSION "a{2} \\d")
 sh(fail_beats_pass "echo good bad >&2" PASS_REGULAR_EXPRESSION good FAIL_REGULAR_EXPRESSION bad)
+sh(matches_bytes [[printf 'ERROR caf\351 FAILED']] FAIL_REGULAR_EXPRESSION "ERROR.*FAILED")
+sh(bad_modification "true" ENVIRONMENT_MODIFICATION "A=bogus:1")
+file(CONFIGURE OUTPUT plain CONTENT "exit 0")
+file(CHMOD ${CMAKE_BINARY_DIR}/plain PERMISSIONS OWNER_READ OWNER_EXECUTE)
+add_test(NAME names_no_interpreter COMMAND ${CMAKE_BINARY_DIR}/plain)
 sh(skip_by_output "echo later && false" SKIP_REGULAR_EXPRESSION later)
 sh(skip_by_code "exit 77" SKIP_RETURN_CODE 77)
 sh(code_77_is_no_skip "exit 77")
@@ -76,7 +81,7 @@ set_tests_properties(runs-made+ PROPERTIES DEPENDS makes_a_program SKIP_RETURN_C
   const Answer run = ask({"run"});
 
   EXPECT_EQ(run.status, 1);
-  EXPECT_EQ(run.outcomes().size(), 29U);
+  EXPECT_EQ(run.outcomes().size(), 32U);
   EXPECT_EQ(run.outcomes(), ctests_outcomes());
   EXPECT_THAT(run.failure("pass_missing")["message"].dump(), HasSubstr("PASS_REGULAR_EXPRESSION"));
   EXPECT_EQ(run.failure("crashes")["signal"].dump(), "\"SIGSEGV\"");
@@ -111,6 +116,26 @@ TEST_F(CtestSuite, AFailedSetUpKeepsItsTestsFromRunningButNotTheCleanUp) {
       (Outcomes{
           {"start", "failed"}, {"write", "not_run"}, {"read", "not_run"}, {"stop", "passed"}}));
   EXPECT_THAT(run.result("read")["reason"].dump(), HasSubstr("start"));
+}
+
+TEST_F(CtestSuite, ReproRunsTheTestsThatAFailureDependsOn) {
+  cmake(R"(sh(make "echo wrong > data")
+sh(copy "cp data copy" DEPENDS make)
+sh(check "! grep wrong copy" DEPENDS copy))");
+  const Answer run = ask({"run"});
+  assay({"clean"});
+
+  EXPECT_THAT(run.text("/failures/0/command"), HasSubstr("--test make --test copy --test check"));
+  EXPECT_EQ(ask({"repro", run.text("/failures/0/id")}).text("/repro/finding"), "same_failure");
+}
+
+TEST_F(CtestSuite, FailedAlsoRunsWhatAFailedSetUpLeftUndone) {
+  cmake(with_fixtures);
+  env["BAD_START"] = env["BAD_WRITE"] = "1";
+  ask({"run"});
+  env.erase("BAD_START");
+
+  EXPECT_EQ(ask({"run", "--failed"}).outcomes().at("write"), "failed");
 }
 
 TEST_F(CtestSuite, AServerThatAFixtureOrASetUpStartsLastsUntilTheSuiteIsDone) {

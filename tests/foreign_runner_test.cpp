@@ -83,6 +83,34 @@ TEST_F(ForeignRunner, AListNamesTheTestsAndEachRunsByItself) {
   EXPECT_EQ(ask({"run"}).text("/failures/0/stage"), "listing");
 }
 
+TEST_F(ForeignRunner, AnExcusedFailureExplainsNoStatusOfACrash) {
+  run_with_results(mixed, "exit 139");
+
+  EXPECT_EQ(ask({"run", "--test", "a.good"}).text("/failures/0/stage"), "program");
+}
+
+TEST_F(ForeignRunner, EveryCaseInAListedTestsResultsCountsAndAStrangerDoesNot) {
+  project(R"(suites:
+  all:
+    kind: command
+    list: cat names
+    run: cp canned.xml ${{ test.tmp }}/r.xml --suffix=${{ test.name }}
+    results: {junit: "${{ test.tmp }}/r.xml"}
+)");
+  write("names", "a.good\nfile.py::good\na.other\n");
+  write("canned.xml", one_pass);
+  EXPECT_EQ(ask({"run"}).outcomes(),
+            (Outcomes{{"a.good", "passed"}, {"file.py::good", "passed"}, {"a.other", "not_run"}}));
+  write("canned.xml", mixed);
+  EXPECT_EQ(ask({"run"}).outcomes().at("a.good"), "failed");
+}
+
+TEST_F(ForeignRunner, ResumeDoesNotRunAFinishedCommandAgain) {
+  run_with_results(one_pass, R"(mkdir "$OUTSIDE/once")");
+
+  EXPECT_EQ(ask({"run", "--resume"}).status, 0);
+}
+
 class Nose : public Sandbox {
  protected:
   void SetUp() override {
@@ -106,10 +134,29 @@ suites:
     kind: command
     run: /usr/bin/python3 -B -m nose --with-xunit --xunit-file=${{ test.tmp }}/nose.xml
     results: {junit: "${{ test.tmp }}/nose.xml"}
-    select: "${{ test.class }}:${{ test.case }}"
+    select: "${{ test.module }}:${{ test.member }}"
 )");
   }
 };
+
+TEST_F(Nose, AFailureIsReportedOnceAndSelectedAloneInAClassOrAGenerator) {
+  write("test_draws.py", R"(import unittest
+class Case(unittest.TestCase):
+    def test_a(self): pass
+    def test_bad(self): self.fail("always")
+def check(x): assert x < 2
+def test_each():
+    for x in (1.5, 2.5): yield check, x
+)");
+  const Answer run = ask({"run"});
+
+  ASSERT_EQ(run.json["failures"].size(), 2U);
+  for (const auto& failure : run.json["failures"]) {
+    EXPECT_EQ(failure["replays"].size(), 1U);
+    EXPECT_EQ(ask({"repro", failure["id"]}).text("/repro/finding"), "same_failure");
+  }
+  EXPECT_EQ(ask({"run", "--test", "*test_a"}).status, 0);
+}
 
 TEST_F(Nose, WithOnlyAModuleSeedReproReplaysTheTestsThatRanBefore) {
   const Answer run = ask({"run", "--retries", "1"});

@@ -108,6 +108,14 @@ TEST_F(Init, RunsAMakefilesTestsInACopyAndNeverItsChores) {
   EXPECT_FALSE(fs::exists(outside() / "installed"));
 }
 
+TEST_F(Init, ATestTargetThatRunsNothingIsNoPass) {
+  write("Makefile", "all:\n\ttouch built\ntest:\n\tfalse\n");
+  write("test/data", "");
+  ASSERT_EQ(assay({"init"}).status, 0);
+
+  EXPECT_THAT(ask({"run"}).text("/failures/0/message"), HasSubstr("is up to date"));
+}
+
 TEST_F(Init, ConfiguresAnAutotoolsProject) {
   if (lacks("automake")) GTEST_SKIP() << "automake is not installed";
   write("configure.ac", R"(AC_INIT([demo], [1])

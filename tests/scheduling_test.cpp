@@ -140,6 +140,19 @@ TEST_F(Resume, IsRefusedOnceTheSourceHasChanged) {
   EXPECT_EQ(ask({"show"}).text("/counts/failed"), "1");
 }
 
+TEST_F(Resume, KeepsAFailedSetUpOnRecordOnce) {
+  project(R"(suites:
+  all: {kind: command, setup: "test -f ${{ env.OUTSIDE }}/go", run: "true"}
+)");
+  ask({"run"});
+  EXPECT_EQ(ask({"run", "--resume"}).json["failures"].size(), 1U);
+  write("../go", "");
+  const Answer run = ask({"run", "--resume"});
+
+  EXPECT_EQ(run.text("/counts/passed"), "1");
+  EXPECT_EQ(run.text("/verdict"), "failed");
+}
+
 TEST_F(Resume, DoesNotPassAProgramWhoseTestsAreNoLongerTheSame) {
   write("../names", "a\nb\n");
   project(R"(suites:

@@ -25,6 +25,14 @@ void narrow_to_failures(RunOrder& order, const Run& run) {
     throw UserError(
         {.cause = "nothing failed in the last run, " + run.start.id, .hint = "leave out --failed"});
   }
+  // A failure may have kept other tests from running.
+  for (const auto& result : run.results) {
+    if (result.outcome != Outcome::not_run || result.unmet_needs) continue;
+    cells.insert(result.cell);
+    suites.insert(result.suite);
+    order.tests.only[{result.cell, result.suite}].insert(result.test);
+    if (result.test.empty()) whole.emplace(result.cell, result.suite);
+  }
   for (const auto& job : whole) order.tests.only[job].clear();
   order.request = {.cells = {cells.begin(), cells.end()}, .suites = {suites.begin(), suites.end()}};
   order.tests.one_batch = true;

@@ -43,6 +43,7 @@ struct Failure {
   std::string output;
   std::string log;            ///< A build's whole log, relative to the run's report folder.
   int batch = 0;              ///< As in Attempt.
+  Strings after;              ///< Tests that it depends on, and that ran before it.
   bool passes_alone = false;  ///< It failed in its batch, and passed by itself with the same seed.
   bool needs_batch = false;   ///< By itself it passed, or failed in another way.
   bool flaky = false;         ///< It passed on a retry.

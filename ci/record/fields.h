@@ -75,6 +75,7 @@ void visit_fields(Is<Failure> auto& failure, const auto& field) {
   field("output", failure.output);
   field("log", failure.log);
   field("batch", failure.batch);
+  field("after", failure.after);
   field("passes_alone", failure.passes_alone);
   field("needs_batch", failure.needs_batch);
   field("flaky", failure.flaky);

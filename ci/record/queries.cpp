@@ -125,7 +125,9 @@ std::set<std::string> cells_not_run_on_a_gpu(const Run& run) {
 Strings tests_to_replay(const Run& run, const Failure& failure) {
   const Batch* batch = find_by(run.batches, failure.batch, &Batch::id);
   if (!batch || (failure.stage == Stage::test && !failure.needs_batch)) {
-    return failure.test.empty() ? Strings() : Strings{failure.test};
+    Strings tests = failure.after;
+    if (!failure.test.empty()) tests.push_back(failure.test);
+    return tests;
   }
   const auto culprit = std::ranges::find(batch->tests, failure.test);
   return {batch->tests.begin(), culprit == batch->tests.end() ? culprit : culprit + 1};

@@ -47,8 +47,8 @@ std::set<std::string> cells_that_ran(const Run& run);
 /// Ids of the cells that were built for a GPU, but in which no suite that needs one ran.
 std::set<std::string> cells_not_run_on_a_gpu(const Run& run);
 
-/// The tests that one process must run to show the failure again: the test alone, or its batch
-/// as far as the failure. Empty if it arose before any test.
+/// The tests that must run to show the failure again: the test with those that it depends on, or
+/// its batch as far as the failure. Empty if it arose before any test.
 Strings tests_to_replay(const Run& run, const Failure& failure);
 
 }  // namespace assay::ci

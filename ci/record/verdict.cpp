@@ -30,7 +30,7 @@ bool checked_nothing(const Run& run) {
       run.start.cells, [](const RunCell& cell) { return !cell.suites.empty(); });
   if (has_suites || !run.results.empty() || !run.start.idle_suites.empty()) {
     return std::ranges::none_of(run.results, [](const Result& result) {
-      return has_run(result.outcome) && !(is_failure(result.outcome) && !result.quarantine.empty());
+      return has_run(result.outcome) && (!is_failure(result.outcome) || result.quarantine.empty());
     });
   }
   // With no suite at all, a project is a compile check.
@@ -89,8 +89,9 @@ Judgement judge(const Run& run) {
     if (result.quarantine.empty()) counts.add(result.outcome);
   }
   const auto failed_builds = std::ranges::count(run.builds, BuildStatus::failed, &Build::status);
-  const auto other_failures = std::ranges::count_if(run.failures, [](const Failure& failure) {
-    return failure.stage != Stage::test && failure.stage != Stage::build;
+  const auto other_failures = std::ranges::count_if(run.failures, [&](const Failure& failure) {
+    // A build that failed may have succeeded when the run was resumed.
+    return failure.stage != Stage::test && (failure.stage != Stage::build || failed_builds == 0);
   });
   Strings failed;
   const auto add = [&](std::size_t count, std::string_view noun, std::string_view rest) {

@@ -72,11 +72,16 @@ Observation BatchRunner::run_process(const Strings& tests, const std::string& se
             trial.expected_failure =
                 (trial.seen.expected_failure && trial.seen.outcome == Outcome::passed) ||
                 (setting_.expects_failure(trial.name) && apply_expect_fail(trial.seen));
-            if (tmp && !(setting_.is_open() && tests[0].empty() && !is_failure(trial.seen.outcome)))
+            // Where one process ran them all, its files go with the tests that failed.
+            if (tmp && (!setting_.is_open() || !tests[0].empty() || is_failure(trial.seen.outcome)))
               trial.artifacts = report_.keep_artifacts(trial.name, tmp->path());
             on_trial(std::move(trial));
           });
-  read_output(outside, suite.fail_on);
+  // A runner repeats the errors of its failed tests, which are no news beside its exit status.
+  Observation read = outside;
+  if (outside.status_only) read.outcome = Outcome::passed;
+  read_output(read, suite.fail_on);
+  if (!outside.status_only || is_failure(read.outcome)) outside = std::move(read);
   report_.leaks("a batch", outside);
   return outside;
 }
@@ -170,12 +175,14 @@ void BatchRunner::conclude(const std::vector<Trial>& trials, std::size_t decidin
 void BatchRunner::judge_outside(Observation outside, int batch, const Tally& tally) const {
   // GoogleTest exits with 1 for a failed test. Another status may be a wrapper's, as valgrind's is.
   const bool is_explained =
-      tally.failure || (tally.excused_failure && (outside.exit_code == 1 || setting_.is_open()));
+      tally.failure ||
+      (tally.excused_failure && outside.exit_code <= (setting_.is_open() ? highest_own_status : 1));
   const bool has_bad_status = outside.status_only && !is_explained;
   // Tests that skip when alone did fail in the batch, if nothing else accounts for its status.
   for (const auto& trials : tally.seemingly_skipped) report_.result(trials, has_bad_status ? 0 : 1);
   if (outside.status_only ? has_bad_status && tally.seemingly_skipped.empty()
                           : is_failure(outside.outcome)) {
+    if (outside.status_only) read_output(outside, {});
     report_.failure(Stage::program, std::move(outside), batch);
   }
 }

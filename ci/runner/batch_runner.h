@@ -17,7 +17,7 @@ class BatchRunner {
               const Step& step, Slot& slot)
       : context_(context),
         setting_(setting),
-        report_(context, setting, step.entry->labels),
+        report_(context, setting, step.entry->labels, step.after),
         program_(program),
         step_(step),
         slot_(slot) {}

@@ -10,22 +10,23 @@ namespace {
 constexpr std::size_t most_tests = 2000;
 /// Linux takes at most 128 KiB in one argument.
 constexpr std::size_t most_bytes = 100'000;
-/// Below this, starting a process costs more than sharing out the work gains.
-constexpr std::size_t fewest_tests = 32;
-constexpr std::size_t batches_wanted = 8;
-constexpr std::size_t fine_batches_wanted = 32;
 constexpr Duration shortest_piece = std::chrono::seconds(1);
 
+/// Below the least size, starting a process costs more than sharing out the work gains.
+std::size_t size_wanted(std::size_t tests, Cut cut) {
+  if (cut == Cut::fine) return tests / 32;
+  return cut == Cut::few ? std::max<std::size_t>(100, tests / 4)
+                         : std::max<std::size_t>(32, tests / 8);
+}
+
 std::string_view suite_of(std::string_view test) {
-  return test.substr(0, test.find('.'));
+  return test.substr(0, test.find(contains(test, "::") ? "::" : "."));
 }
 
 }  // namespace
 
 std::vector<Strings> cut_into_batches(const Strings& tests, Cut cut) {
-  const std::size_t target = cut == Cut::fine
-                                 ? tests.size() / fine_batches_wanted
-                                 : std::max(fewest_tests, tests.size() / batches_wanted);
+  const std::size_t target = size_wanted(tests.size(), cut);
   std::vector<Strings> batches;
   std::size_t bytes = 0;
   for (const auto& test : tests) {

@@ -10,6 +10,7 @@
 namespace assay::ci {
 
 enum class Cut {
+  few,     ///< For a program that is slow to start.
   coarse,  ///< Few processes, so that tests meet as they do in the bare program.
   fine,    ///< For tests that expect a process each: they share one only if there are many.
 };

@@ -54,8 +54,9 @@ std::string RunContext::report(Failure failure, const fs::path& build_dir) {
   failure.group = cause_of(failure).id;
 
   std::string id = short_id({start_.id, failure.cell, subject_of(failure)});
-  {
-    // One program can fail outside its tests once for each of its batches.
+  const bool is_repeated = failure.stage != Stage::test && failure.stage != Stage::program;
+  if (is_repeated && past_.failures.contains(id)) return id;
+  {  // One program can fail outside its tests once for each of its batches.
     const std::scoped_lock lock(mutex_);
     while (!failure_ids_.insert(id).second) id = short_id({id});
     for (const auto& job : work_.jobs) {

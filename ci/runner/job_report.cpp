@@ -80,6 +80,7 @@ Failure JobReport::failure_of_test(const std::vector<Trial>& trials, std::size_t
         cause_of(failure_from(Stage::test, alone, "", 0)).id != cause_of(failure).id;
   }
   failure.test = trial.name;
+  for (const auto& test : after_) failure.after.push_back(setting_.name_of({}, test));
   const bool may_be_flaky = setting_.retries() > 0 || trials[0].seen.doubt == Doubt::rules;
   failure.flaky = may_be_flaky && trials.back().seen.outcome == Outcome::passed;
   if (trial.seen.ruled && !failure.flaky) {

@@ -22,8 +22,11 @@ struct Trial {
 /// Turns what was observed of one job into records, and emits them.
 class JobReport {
  public:
-  JobReport(RunContext& context, const JobSetting& setting, Strings labels = {})
-      : context_(context), setting_(setting), labels_(std::move(labels)) {}
+  JobReport(RunContext& context, const JobSetting& setting, Strings labels = {}, Strings after = {})
+      : context_(context),
+        setting_(setting),
+        labels_(std::move(labels)),
+        after_(std::move(after)) {}
 
   /// `test` is empty for the whole suite.
   void without_attempt(const std::string& test, Outcome outcome, const std::string& reason,
@@ -50,6 +53,7 @@ class JobReport {
   RunContext& context_;
   const JobSetting& setting_;
   Strings labels_;
+  Strings after_;
 };
 
 }  // namespace assay::ci

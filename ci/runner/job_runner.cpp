@@ -148,13 +148,15 @@ JobRunner::Tasks JobRunner::perform(Agenda& agenda, std::size_t position, Slot& 
   Step& step = agenda.steps[position];
   const std::string& blocker = agenda.order->failed_set_up(position);
   step.is_awaited = agenda.order->is_awaited(position);
+  step.after = agenda.order->predecessors(position);
   BatchRunner runner(context_, setting_, agenda.program, step, slot);
   if (blocker.empty()) {
     runner.run();
   } else {
     runner.leave_undone(step.tests, "its set-up, " + blocker + ", did not pass");
   }
-  step.tests = Strings{step.tests[0]};  // All that the order needs of it.
+  if (step.listed && !slot.stop.stop_requested()) context_.scheduler().emit(*step.listed);
+  step = {.entry = step.entry};  // All that the order still needs of it.
   const std::scoped_lock lock(mutex_);
   return tasks_for(agenda, agenda.order->finish(position, runner.has_failed()));
 }

@@ -45,14 +45,25 @@ bool JobSetting::refers_to(std::string_view name) const {
 }
 
 matrix::Lookup JobSetting::lookup(const TestValues& test, const std::string& seed) const {
-  // A parameter may hold dots of its own.
   const std::string& own = test.own_name;
-  const auto dot = own.rfind('.', own.find_first_of("([ "));
+  // A parameter may hold dots of its own. Python's classes start with a capital, its modules do
+  // not.
+  static const Regex python_class(R"(\.[A-Z])");
+  const std::string plain = own.substr(0, own.find_first_of("([ "));
+  const auto dot = plain.rfind('.');
+  const auto capital = suite().select.empty() ? std::nullopt : python_class.first(plain);
+  const auto module_end =
+      capital ? static_cast<std::size_t>((*capital)[0].data() - plain.data()) : dot;
+  const auto before = [&](std::size_t end) {
+    return end == std::string::npos ? "" : own.substr(0, end);
+  };
   return matrix::make_lookup(context_.work().matrix, job_.cell, context_.workspace().environment,
                              {{"source.dir", context_.workspace().source},
                               {"build.dir", build_dir_},
                               {"test.name", own.empty() ? test.name : own},
-                              {"test.class", dot == std::string::npos ? "" : own.substr(0, dot)},
+                              {"test.class", before(dot)},
+                              {"test.module", before(module_end)},
+                              {"test.member", plain.substr(module_end + 1)},
                               {"test.case", own.substr(dot + 1)},
                               {"test.path", test.program.path},
                               {"test.seed", test.seed},
@@ -217,10 +228,7 @@ Launch JobSetting::launch(const TestValues& test, Slot& slot) const {
   if (!suite().list.empty()) launch.lister = command_from(suite().list, test);
   if (suite().junit)
     launch.results = context_.workspace().source / suite().junit->text(lookup(test));
-  if (!test.own_name.empty()) {
-    std::ranges::move(matrix::expand_words(suite().select, lookup(test)),
-                      std::back_inserter(launch.seed_args));
-  }
+  if (!test.own_name.empty()) launch.select = matrix::expand_words(suite().select, lookup(test));
   if (!launch.wrap.empty() && contains(launch.wrap[0], "/")) {
     launch.wrap[0] = context_.workspace().source / launch.wrap[0];
   }

@@ -59,9 +59,11 @@ Run reopen(const std::string& id, RunPlan& plan, Store& store, Past& past) {
     past.results.insert(key_of(result.cell, result.suite, result.test));
     if (!result.failure.empty()) named.insert(result.failure);
   }
-  // Builds, set-ups and listings are done again, and so is a test whose result was never stored.
+  // A failure stands, unless it was the machine's, or its test is run again for want of a result.
   std::erase_if(run.failures, [&](const Failure& failure) {
-    if (failure.stage == Stage::program || named.contains(failure.id)) return false;
+    if (failure.stage == Stage::test ? named.contains(failure.id)
+                                     : failure.stage == Stage::program || !failure.infrastructure)
+      return false;
     plan.warnings.push_back("before the run was resumed, " + subject_of(failure) +
                             " failed: " + std::string(first_line(failure.message)));
     return true;

@@ -60,7 +60,7 @@ class Chooser {
     }
   }
 
-  std::vector<Step> choose(bool own_processes) {
+  std::vector<Step> choose(Cut how) {
     for (const auto& entry : entries_) {
       if (!entry.disabled && entry.tests.size() == 1 && matches(entry.tests[0])) {
         bring_fixtures(entry, is_due(entry.tests[0]));
@@ -76,7 +76,7 @@ class Chooser {
         }
       }
       count_ += due.size();
-      take(entry, std::move(due), own_processes);
+      take(entry, std::move(due), how);
     }
     return std::move(steps_);
   }
@@ -99,7 +99,7 @@ class Chooser {
     if (choice().shard.count == 1 && context_.past().results.empty()) return true;
     return choice().shard.has(setting_.cell(), setting_.suite().name,
                               name_of(keys_.key_of(test))) &&
-           (setting_.is_open() || !setting_.has_result(name_of(test)));
+           !setting_.has_result(name_of(test));
   }
 
   void bring_fixtures(const Entry& entry, bool will_run) {
@@ -114,7 +114,7 @@ class Chooser {
     }
   }
 
-  void take(const Entry& entry, Strings tests, bool own_processes) {
+  void take(const Entry& entry, Strings tests, Cut how) {
     if (choice().list_only || entry.disabled) {
       for (const auto& test : tests) {
         JobReport(context_, setting_, entry.labels)
@@ -128,14 +128,14 @@ class Chooser {
       if (context_.past().durations.empty()) return entry.cost;
       return setting_.last_duration(name_of(test)).value_or(entry.cost);
     };
-    for (auto& batch : cut(std::move(tests), own_processes, time_of)) {
+    for (auto& batch : cut(std::move(tests), how, time_of)) {
       Duration expected{};
       for (const auto& test : batch) expected += time_of(test);
       steps_.push_back({.entry = &entry, .tests = std::move(batch), .expected = expected});
     }
   }
 
-  std::vector<Strings> cut(Strings tests, bool own_processes, const TimeOf& time_of) const {
+  std::vector<Strings> cut(Strings tests, Cut how, const TimeOf& time_of) const {
     if (tests.empty()) return {};
     if (!setting_.can_batch()) {
       std::vector<Strings> singles;
@@ -143,7 +143,7 @@ class Chooser {
       return singles;
     }
     if (choice().one_batch && fits_one_batch(tests)) return {tests};
-    auto batches = cut_into_batches(tests, own_processes ? Cut::fine : Cut::coarse);
+    auto batches = cut_into_batches(tests, how);
     // A filter may be a printed reproduction, which must get its batch whole.
     if (!choice().patterns.empty()) return batches;
     return split_slow_batches(std::move(batches), context_.workspace().jobs, time_of);
@@ -174,8 +174,11 @@ std::string digest_of_tests(const std::vector<Entry>& entries, const JobSetting&
 
 std::vector<Step> choose_steps(RunContext& context, const JobSetting& setting,
                                const Program& program, Listing& listing) {
-  const bool own_processes = !listing.entries.empty();
-  if (!own_processes) turn_tests_into_entries(listing);
+  Cut cut = Cut::fine;
+  if (listing.entries.empty()) {
+    cut = listing.is_slow_to_start ? Cut::few : Cut::coarse;
+    turn_tests_into_entries(listing);
+  }
 
   TestsListed listed{.program = key_of(setting.cell(), setting.suite().name, program.name),
                      .digest = digest_of_tests(listing.entries, setting)};
@@ -186,10 +189,15 @@ std::vector<Step> choose_steps(RunContext& context, const JobSetting& setting,
                          "its tests or its toolchain are not those that the run began with");
     return {};
   }
+  if (setting.is_open() && !earlier.empty()) return {};
   Chooser chooser(context, setting, program, listing.entries);
-  auto steps = chooser.choose(own_processes);
+  auto steps = chooser.choose(cut);
   listed.count = chooser.count();
-  context.scheduler().emit(std::move(listed));
+  if (setting.is_open() && !steps.empty()) {
+    steps[0].listed = std::move(listed);
+  } else {
+    context.scheduler().emit(std::move(listed));
+  }
   return steps;
 }
 

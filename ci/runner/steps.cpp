@@ -18,6 +18,8 @@ StepOrder::StepOrder(const std::vector<Step>& steps) : steps_(&steps), nodes_(st
       if (found == positions.end()) continue;
       nodes_[found->second].followers.push_back(i);
       ++nodes_[i].waits;
+      nodes_[found->second].name = name;
+      if (!contains(entry.set_ups, name)) nodes_[i].leaders.push_back(found->second);
     }
   }
 }
@@ -44,8 +46,22 @@ std::vector<std::size_t> StepOrder::stuck() const {
   return waiting;
 }
 
+Strings StepOrder::predecessors(std::size_t step) const {
+  std::set<std::size_t> seen;
+  Strings names;
+  for (auto open = nodes_[step].leaders; !open.empty();) {
+    const Node& node = nodes_[open.back()];
+    const bool is_new = seen.insert(open.back()).second;
+    open.pop_back();
+    if (!is_new) continue;
+    names.push_back(node.name);
+    open.insert(open.end(), node.leaders.begin(), node.leaders.end());
+  }
+  return {names.rbegin(), names.rend()};
+}
+
 std::vector<std::size_t> StepOrder::finish(std::size_t step, bool failed) {
-  const std::string& name = (*steps_)[step].tests[0];
+  const std::string& name = nodes_[step].name;
   std::vector<std::size_t> ready;
   for (const std::size_t follower : nodes_[step].followers) {
     if (failed && contains((*steps_)[follower].entry->set_ups, name)) {

@@ -18,6 +18,9 @@ struct Step {
   /// It only serves other tests: its result belongs to another shard, or is stored already.
   bool is_silent = false;
   bool is_awaited = false;  ///< Others run after it, and may need what it leaves running.
+  Strings after;            ///< Filled in when it starts: `StepOrder::predecessors`.
+  /// For a program whose tests show only when it runs: to emit once it has.
+  std::optional<TestsListed> listed;
 };
 
 /// Which steps must wait for which. For one thread at a time.
@@ -37,6 +40,9 @@ class StepOrder {
 
   bool is_awaited(std::size_t step) const { return !nodes_[step].followers.empty(); }
 
+  /// The tests that it waits for, directly or not, but for fixtures, which come along anyway.
+  Strings predecessors(std::size_t step) const;
+
   /// The set-up whose failure keeps the step from running. Empty if there is none.
   const std::string& failed_set_up(std::size_t step) const { return nodes_[step].failed_set_up; }
 
@@ -44,6 +50,8 @@ class StepOrder {
   struct Node {
     int waits = 0;
     std::vector<std::size_t> followers;
+    std::vector<std::size_t> leaders;  ///< But for its set-ups.
+    std::string name;                  ///< If it has followers.
     std::string failed_set_up;
   };
 

@@ -69,6 +69,7 @@ Group make_group(const Run& run, const Members& members,
   auto [explanations, confirmed] = blame_axes(failed, passed);
   group.explanations = std::move(explanations);
   group.confirmed = confirmed;
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): this asks what the passes have in common.
   if (const auto reverse = blame_axes(passed, failed).explanations;
       group.explanations.empty() && reverse.size() == 1 && reverse[0].with == reverse[0].failed) {
     group.passes_only_with = reverse[0].values;

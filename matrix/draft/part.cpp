@@ -10,7 +10,9 @@ Strings build_in(const std::string& system, const std::string& folder) {
 }
 
 Strings make_suite(const std::string& target, bool as_list) {
-  Strings lines = {"kind: command", "cwd: ${{ build.dir }}"};
+  Strings lines = {
+      "kind: command", "cwd: ${{ build.dir }}",
+      "fail_on: \"^make: (.* is up to date|Nothing to be done)\"  # Then no test ran."};
   if (as_list) {
     lines.insert(lines.end(), {"run:", "  - make", "  - " + target});
   } else {

@@ -92,6 +92,7 @@ TEST(Mistakes, InSuites) {
       {"«s»: {kind: gtest}", "nothing to run"},
       {"s: {kind: «benchmark»}", unsupported, "gtest, ctest"},
       {"s: {kind: ctest, «each»: a}", "takes no 'each'"},
+      {"s: {kind: ctest, run: «ctest --preset ci»}", "test preset"},
       {"s: {kind: gtest, run: r, «list»: l}", "only for 'kind: command'"},
       {"s: {kind: command, run: r, «list»: l}", "which of the listed tests"},
       {"s: {kind: command, run: r, results: «r.xml»}", "a map", "junit: PATH"},

@@ -7,6 +7,7 @@
 #include "matrix/named.h"
 #include "matrix/read/names.h"
 #include "matrix/read/sections.h"
+#include "matrix/words.h"
 
 namespace assay::matrix {
 namespace {
@@ -74,6 +75,16 @@ void check_keys_suit_kind(const Node& node, const Suite& suite) {
   }
 }
 
+/// ctest would apply its filters to the listing, but tells nothing of its environment.
+void refuse_test_preset(const Node& node, const CommandTemplate& command) {
+  for (const Template& word : command.words) {
+    if (!contains(marked_text(word), "--preset")) continue;
+    node.find(command.shell ? "shell" : "run")
+        ->fail("a ctest suite cannot take a test preset",
+               "give its filters as ctest's flags, and its environment as 'env'");
+  }
+}
+
 bool mentions(const std::vector<Template>& words, std::string_view name) {
   return std::ranges::any_of(
       words, [&](const Template& word) { return contains(word.references(), name); });
@@ -93,8 +104,11 @@ void read_foreign_runner(const Node& node, const Scope& scope, Suite& suite) {
     suite.junit = scope.with({"test.name"}).path(*value->find("junit"));
   }
   if (const Node* value = node.find("select")) {
-    suite.select = scope.with({"test.name", "test.class", "test.case"}).words(*value);
-    if (!mentions(suite.select, "test.name") && !mentions(suite.select, "test.case")) {
+    suite.select =
+        scope.with({"test.name", "test.class", "test.case", "test.module", "test.member"})
+            .words(*value);
+    if (!mentions(suite.select, "test.name") && !mentions(suite.select, "test.case") &&
+        !mentions(suite.select, "test.member")) {
       value->fail("'select' does not name the test", "write it as \"--run=${{ test.name }}\"");
     }
     if (suite.list.empty() && !suite.junit) {
@@ -158,6 +172,7 @@ void read_launch(const Node& node, const Node& root, const Scope& outer, Suite& 
 
   suite.command = scope.command(node);
   if (suite.command.empty()) suite.command.words = {default_program(node, suite)};
+  if (suite.kind == "ctest") refuse_test_preset(node, suite.command);
   if (const Node* value = node.find("cwd")) suite.cwd = scope.path(*value);
   if (const Node* value = node.find("wrap")) suite.wrap = scope.words(*value);
   if (const Node* value = node.find("env")) suite.env = scope.environment(*value);

@@ -43,32 +43,81 @@ std::vector<JunitCase> read_results(const fs::path& file, Observation& process) 
   if (has_exited(process)) {
     process.message = process.status_only ? problem + ", and " + process.message : problem;
     process.outcome = Outcome::failed;
-    process.abnormal = true;
+    process.abnormal = process.status_only = true;
   }
   return {};
 }
 
-/// The outcome of a process that was started for one test. A listed name need not be one that the
-/// results use; then all of them count.
-Observation judge_one(const std::string& test, bool is_listed, const std::vector<JunitCase>& cases,
-                      Observation process) {
-  if (!has_exited(process)) return process;
-  const auto failed = std::ranges::find_if(cases, is_failure, &JunitCase::outcome);
-  auto chosen = std::ranges::find(cases, test, &JunitCase::full_name);
-  if (chosen == cases.end() && is_listed) {
-    chosen =
-        failed != cases.end() ? failed : std::ranges::find_if(cases, has_run, &JunitCase::outcome);
-    if (chosen == cases.end()) chosen = cases.begin();
+/// Whether the case's own name is in the listed one, or the listed one's last word in the case's.
+bool is_about(const std::string& listed, const JunitCase& test) {
+  static const Regex last_word(R"((\w+)(?:\.[a-z]{1,2})?\W*\z)");
+  const auto word = last_word.first(listed);
+  return Regex(R"((^|\W))" + Regex::quote(test.name) + R"((\W|$))").found_in(listed) ||
+         (word && contains(test.full_name(), (*word)[1]));
+}
+
+/// What a process showed of the one test that it was started for.
+struct Sitting {
+  Observation process;
+  std::vector<JunitCase> cases;
+
+  Observation as(const JunitCase& test) const {
+    if (!has_exited(process)) return process;
+    const bool is_explained = process.exit_code <= highest_own_status &&
+                              std::ranges::any_of(cases, is_failure, &JunitCase::outcome);
+    if (process.status_only && !is_explained) {
+      Observation unexplained = process;
+      unexplained.abnormal = true;
+      return unexplained;
+    }
+    Observation seen = observation_of(test);
+    seen.duration = process.duration;
+    seen.leaked = process.leaked;
+    return seen;
   }
-  if (chosen == cases.end()) {
-    return {.outcome = Outcome::not_run, .message = "the command's results do not have it"};
+};
+
+Sitting sit(const Launch& launch, const Strings& arguments) {
+  fs::remove(launch.results);
+  fs::create_directories(launch.results.parent_path());
+  Sitting sitting{.process = launch.observe(arguments)};
+  if (sitting.process.outcome != Outcome::not_run)
+    sitting.cases = read_results(launch.results, sitting.process);
+  return sitting;
+}
+
+/// A listed name may stand for several cases, or be spelt otherwise in the results. All count.
+Observation attempt_listed(const Launch& launch, const std::string& name) {
+  const Sitting sitting = sit(launch, launch.select);
+  const auto& cases = sitting.cases;
+  if (cases.empty()) return sitting.process;
+  auto chosen = std::ranges::find_if(cases, is_failure, &JunitCase::outcome);
+  if (chosen == cases.end()) chosen = std::ranges::find(cases, name, &JunitCase::full_name);
+  if (chosen == cases.end()) chosen = std::ranges::find_if(cases, has_run, &JunitCase::outcome);
+  if (chosen == cases.end()) chosen = cases.begin();
+  Observation seen = sitting.as(*chosen);
+  if (seen.outcome == Outcome::passed && cases.size() == 1 && !is_about(name, *chosen)) {
+    return {.outcome = Outcome::not_run, .message = "its results name only " + chosen->full_name()};
   }
-  if (process.status_only && failed == cases.end()) return process;
-  Observation seen = observation_of(*chosen);
-  seen.duration = process.duration;
-  seen.leaked = process.leaked;
-  if (cases.size() == 1 || is_listed) seen.output = process.output + seen.output;
+  if (seen.output != sitting.process.output) seen.output.insert(0, sitting.process.output);
   return seen;
+}
+
+/// A test that earlier results named: alone if `select` finds it, and else among all the others.
+Observation attempt_known(const Launch& launch, const std::string& name) {
+  for (Strings arguments = launch.select;; arguments.clear()) {
+    const Sitting sitting = sit(launch, arguments);
+    const auto found = std::ranges::find(sitting.cases, name, &JunitCase::full_name);
+    if (found != sitting.cases.end()) {
+      Observation seen = sitting.as(*found);
+      if (sitting.cases.size() == 1 && seen.output != sitting.process.output)
+        seen.output.insert(0, sitting.process.output);
+      return seen;
+    }
+    if (!has_exited(sitting.process)) return sitting.process;
+    if (arguments.empty())
+      return {.outcome = Outcome::not_run, .message = "the command's results do not have it"};
+  }
 }
 
 /// A program that passes by exiting with 0, or that writes a JUnit file.
@@ -95,22 +144,19 @@ class CommandKind final : public SuiteKind {
 
   Observation attempt(const Launch& launch, std::span<const std::string> tests,
                       const OnObservation& on_test) const override {
-    const bool has_results = !launch.results.empty();
-    if (has_results) {
-      fs::remove(launch.results);
-      fs::create_directories(launch.results.parent_path());
+    Observation seen;
+    if (launch.results.empty()) {
+      seen = launch.observe(launch.select);
+    } else if (!tests[0].empty()) {
+      seen = launch.lister ? attempt_listed(launch, tests[0]) : attempt_known(launch, tests[0]);
+    } else {
+      Sitting sitting = sit(launch, {});
+      for (const auto& test : sitting.cases) on_test(observation_of(test));
+      if (!sitting.cases.empty()) return sitting.process;
+      seen = std::move(sitting.process);
     }
-    Observation process = launch.observe({});
-    const auto cases = has_results && process.outcome != Outcome::not_run
-                           ? read_results(launch.results, process)
-                           : std::vector<JunitCase>();
-    if (!cases.empty() && tests[0].empty()) {
-      for (const auto& test : cases) on_test(observation_of(test));
-      return process;
-    }
-    if (!cases.empty()) process = judge_one(tests[0], launch.lister.has_value(), cases, process);
-    process.test = tests[0];
-    on_test(std::move(process));
+    seen.test = tests[0];
+    on_test(std::move(seen));
     return {};
   }
 };

@@ -42,6 +42,9 @@ struct Observation {
   bool expected_failure = false;  ///< It passed by failing, as its own runner expects.
 };
 
+/// Above this, an exit status comes from `timeout`, a shell or a signal, not from failed tests.
+constexpr int highest_own_status = 123;
+
 /// Judges a process by how it ended. An interrupted one is `not_run`, with no reason.
 Observation observe_ending(const Ending& ending, Duration timeout);
 

@@ -19,7 +19,7 @@ struct Launch {
   Command command;
   Slot& slot;
   Strings wrap;       ///< Words in front of the command.
-  Strings seed_args;  ///< Words after it: the project's own seeds, and its `select`.
+  Strings seed_args;  ///< Words after it, which carry the project's own seeds.
   Duration timeout{};
   bool timeout_is_given = false;  ///< Else it is only assay's default.
   Duration list_timeout{};
@@ -28,6 +28,7 @@ struct Launch {
   std::string seed;                ///< The run's. A kind derives its framework's seeds from it.
   fs::path build_dir;              ///< Empty if the suite has no build.
   std::optional<Command> lister;   ///< The suite's `list`.
+  Strings select;                  ///< The suite's `select`, if there is one test to run.
   fs::path results;                ///< The suite's JUnit file, if it has one.
   Services* services = nullptr;    ///< As for Supervisor::run.
 
@@ -79,7 +80,8 @@ struct Listing {
   Strings tests;     ///< In the order in which the program runs them.
   Strings disabled;  ///< Those of `tests` that the program would not run.
   std::vector<Entry> entries;
-  Observation process;  ///< If that did not pass, the tests are unknown.
+  bool is_slow_to_start = false;  ///< A process costs as much as hundreds of quick tests.
+  Observation process;            ///< If that did not pass, the tests are unknown.
 };
 
 /// One way in which a program offers tests.

@@ -31,6 +31,16 @@ std::string take_set(std::string_view& rest) {
 
 }  // namespace
 
+std::string bytes_as_characters(std::string_view bytes) {
+  std::string text;
+  for (const char c : bytes) {
+    const auto code = static_cast<unsigned char>(c);
+    if (code >= 0x80U) text += static_cast<char>(0xC0U | (code >> 6U));
+    text += code < 0x80U ? c : static_cast<char>(code & 0xBFU);
+  }
+  return text;
+}
+
 std::optional<Regex> cmake_regex(std::string_view pattern) {
   std::string translated = "(?s-m)";
   char previous = '(';
@@ -51,7 +61,7 @@ std::optional<Regex> cmake_regex(std::string_view pattern) {
     previous = c;
   }
   try {
-    return Regex(translated);
+    return Regex(bytes_as_characters(translated));
   } catch (const UserError&) {
     return std::nullopt;
   }

@@ -13,4 +13,7 @@ namespace assay::ci {
 /// for a pattern that cannot be compiled, which CMake never matches.
 std::optional<Regex> cmake_regex(std::string_view pattern);
 
+/// The text to match it against. CMake matches bytes, so each becomes a character of its own.
+std::string bytes_as_characters(std::string_view bytes);
+
 }  // namespace assay::ci

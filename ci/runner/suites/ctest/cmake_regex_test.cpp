@@ -11,10 +11,11 @@ namespace assay::ci {
 namespace {
 
 TEST(CmakeRegex, AgreesWithCMakeOnRandomPatterns) {
-  const Strings atoms = {"a",    "b",    ".",     "\\.",  "\\d",   "{",  "}", "{2}", "[a-c]",
-                         "[^a]", "[]a]", "[\\a]", "[a-]", "(a|b)", "\n", "-", " "};
+  const Strings atoms = {"\xC3\xA9", "a",    "b",    ".",     "\\.",  "\\d",   "{",  "}", "{2}",
+                         "[a-c]",    "[^a]", "[]a]", "[\\a]", "[a-]", "(a|b)", "\n", "-", " "};
   const Strings repeats = {"", "", "", "*", "+", "?"};
-  const Strings letters = {"a", "b", "c", "d", "2", ".", "{", "}", "]", "\\", "-", " ", "\n"};
+  const Strings letters = {"\xE9", "\xC3\xA9", "a", "b",  "c", "d", "2", ".",
+                           "{",    "}",        "]", "\\", "-", " ", "\n"};
   std::seed_seq seed = {1};
   std::mt19937 random(seed);
   const auto pick = [&](const Strings& choices) { return choices[random() % choices.size()]; };
@@ -32,7 +33,7 @@ TEST(CmakeRegex, AgreesWithCMakeOnRandomPatterns) {
     script.append("if([==[\n").append(text).append("]==] MATCHES [==[\n").append(pattern);
     script += "]==])\nstring(APPEND r 1)\nelse()\nstring(APPEND r 0)\nendif()\n";
     const auto regex = cmake_regex(pattern);
-    ours += regex && regex->found_in(text) ? '1' : '0';
+    ours += regex && regex->found_in(bytes_as_characters(text)) ? '1' : '0';
     cases.push_back(pattern.append(" in ").append(text));
   }
   const TempDir dir;

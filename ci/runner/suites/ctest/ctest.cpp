@@ -81,7 +81,7 @@ class DiscoveredRunner final : public TestRunner {
       seen.test = names.at(seen.test);
       seen.ruled = seen.outcome;
       if (!is_clean || seen.outcome != Outcome::passed || seen.doubt != Doubt::none ||
-          first_match(recipe_.skip_patterns, seen.output)) {
+          first_match(recipe_.skip_patterns, seen.output) != nullptr) {
         if (seen.doubt == Doubt::skip_or_fail || seen.doubt == Doubt::events)
           seen.outcome = Outcome::not_run;
         seen.doubt = Doubt::rules;
@@ -112,9 +112,10 @@ bool can_share_a_process(const CtestTest& test) {
   const CtestRecipe& recipe = test.recipe;
   return !recipe.will_fail && recipe.skip_code != 0 && recipe.pass_patterns.empty() &&
          recipe.fail_patterns.empty() && recipe.timeout_patterns.empty() &&
-         recipe.required_files.empty() && !test.entry.disabled && test.entry.after.empty() &&
-         test.fixtures_required.empty() && test.fixtures_set_up.empty() &&
-         test.fixtures_cleaned.empty();
+         recipe.required_files.empty() &&
+         std::ranges::all_of(recipe.modifications, is_modification) && !test.entry.disabled &&
+         test.entry.after.empty() && test.fixtures_required.empty() &&
+         test.fixtures_set_up.empty() && test.fixtures_cleaned.empty();
 }
 
 /// Turns ctest's tests, as they come, into entries.
@@ -165,7 +166,7 @@ class Catalogue {
   using GroupKey = std::tuple<CtestRecipe, std::ptrdiff_t, Strings, Strings, int, bool>;
 
   /// CMake puts a parameter's printed value into the name, and an address differs from run to run.
-  static const std::string& stable_name(const std::string& name, const std::string& gtest) {
+  static std::string stable_name(const std::string& name, const std::string& gtest) {
     static const Regex unstable(R"(0x[0-9a-f]{5}|-byte object <|# GetParam)");
     return !gtest.empty() && unstable.found_in(name) ? gtest : name;
   }

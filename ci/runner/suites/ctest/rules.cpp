@@ -16,9 +16,14 @@ constexpr Duration ctests_own_timeout = std::chrono::seconds(1500);
 /// Of each end of an output that expressions are matched against.
 constexpr std::size_t searched_bytes = std::size_t{8} << 20U;
 
+std::optional<Regex::Match> read_modification(std::string_view change) {
+  static const Regex form(
+      R"(\A([^=]*)=((?:re|un)?set|(?:string|path_list|cmake_list)_(?:ap|pre)pend):((?s).*))");
+  return form.first(change);
+}
+
 void modify(Environment& environment, const Environment& before, std::string_view change) {
-  static const Regex form(R"(\A([^=]+)=(\w+):((?s).*))");
-  const auto match = form.first(change);
+  const auto match = read_modification(change);
   if (!match) return;
   const std::string name((*match)[1]);
   const std::string_view operation = (*match)[2];
@@ -47,7 +52,7 @@ class CtestWatcher final : public Watcher {
 
   void on_output(std::string_view bytes) override {
     output_.append(bytes);
-    if (!awaits_match_ || !first_match(recipe_.timeout_patterns, output_.text())) return;
+    if (!awaits_match_ || first_match(recipe_.timeout_patterns, output_.text()) == nullptr) return;
     awaits_match_ = false;
     from_ = Clock::now();
     timeout_ = recipe_.timeout_after_match;
@@ -90,7 +95,7 @@ Ruling rule_on(const CtestRecipe& recipe, int exit_code, std::string_view output
               .why = "the output matches FAIL_REGULAR_EXPRESSION '" + *pattern + "'"};
   } else if (recipe.pass_patterns.empty()) {
     ruling.outcome = exit_code == 0 ? Outcome::passed : Outcome::failed;
-  } else if (!first_match(recipe.pass_patterns, output)) {
+  } else if (first_match(recipe.pass_patterns, output) == nullptr) {
     ruling = {.outcome = Outcome::failed,
               .why = "the output does not match PASS_REGULAR_EXPRESSION '" +
                      join(recipe.pass_patterns, "', '") + "'"};
@@ -141,7 +146,7 @@ void judge(const CtestRecipe& recipe, const Ending& ending, bool exited_early, O
   }
   const std::string against = objection(recipe, seen, exited_early);
   seen = {.outcome = against.empty() ? ruling.outcome : Outcome::failed,
-          .message = against.empty() ? std::move(ruling.why) : against,
+          .message = against.empty() ? ruling.why : against,
           .output = std::move(seen.output),
           .abnormal = true,
           .leaked = seen.leaked,
@@ -153,15 +158,21 @@ void judge(const CtestRecipe& recipe, const Ending& ending, bool exited_early, O
 
 const std::string* first_match(const Strings& patterns, std::string_view text) {
   thread_local std::map<std::string, std::optional<Regex>> compiled;
+  if (patterns.empty()) return nullptr;
+  const std::string characters = bytes_as_characters(text);
   for (const auto& pattern : patterns) {
     auto found = compiled.find(pattern);
     if (found == compiled.end()) {
       if (compiled.size() > 100) compiled.clear();
       found = compiled.emplace(pattern, cmake_regex(pattern)).first;
     }
-    if (found->second && found->second->found_in(text)) return &pattern;
+    if (found->second && found->second->found_in(characters)) return &pattern;
   }
   return nullptr;
+}
+
+bool is_modification(std::string_view change) {
+  return read_modification(change).has_value();
 }
 
 Launch launch_by(const CtestRecipe& recipe, Launch launch) {
@@ -194,6 +205,12 @@ Observation attempt_by(const CtestRecipe& recipe, const Launch& launch) {
             .message = "its required file " + file + " is missing",
             .abnormal = true};
   }
+  for (const auto& change : recipe.modifications) {
+    if (is_modification(change)) continue;
+    return {.outcome = Outcome::failed,
+            .message = "its ENVIRONMENT_MODIFICATION '" + change + "' is not valid",
+            .abnormal = true};
+  }
   Launch own = launch_by(recipe, launch);
   // GoogleTest makes this file, and removes it when its tests are done. A script might run a
   // program that is meant to end early.
@@ -204,7 +221,12 @@ Observation attempt_by(const CtestRecipe& recipe, const Launch& launch) {
 
   const auto started = Clock::now();
   CtestWatcher watcher(recipe, own);
-  const Ending ending = own.run({}, watcher);
+  Ending ending = own.run({}, watcher);
+  // ctest gives a script that names no interpreter to the shell.
+  if (ending.kind == Ending::Kind::not_started && contains(ending.detail, "Exec format error")) {
+    own.command.argv.insert(own.command.argv.begin(), "/bin/sh");
+    ending = own.run({}, watcher);
+  }
   Observation seen = observe_ending(ending, watcher.timeout());
   seen.output = watcher.text();
   judge(recipe, ending, is_watched && fs::remove(unfinished), seen);

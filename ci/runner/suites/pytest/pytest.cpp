@@ -71,7 +71,9 @@ class PytestKind final : public SuiteKind {
 
   Listing list(const Launch& launch) const override {
     Finding found = run_pytest(launch, {{"tests", nullptr}, {"narrow", false}}, [](const auto&) {});
-    return {.tests = std::move(found.listed), .process = std::move(found.outside)};
+    return {.tests = std::move(found.listed),
+            .is_slow_to_start = true,
+            .process = std::move(found.outside)};
   }
 
   Observation attempt(const Launch& launch, std::span<const std::string> tests,
