@@ -88,8 +88,10 @@ bool is_own_frame(const Frame& frame) {
   static const Regex machinery(
       R"(^(std::|__|_start$|testing::|operator (new|delete)|(raise|abort|malloc|free)$|)"
       R"(dmlc::(StackTrace|LogMessage)|google::LogMessage|c10::(Error|detail::torchCheck)))");
-  return !frame.function.empty() && !frame.file.starts_with("/usr/include/") &&
-         !library.found_in(frame.module) &&
+  static const Regex test_framework(
+      R"(/python[\d.]+/unittest/|-packages/(nose2?|_pytest|pluggy)/)");
+  return !frame.function.empty() && !test_framework.found_in(frame.file) &&
+         !frame.file.starts_with("/usr/include/") && !library.found_in(frame.module) &&
          !machinery.found_in(short_function_name(frame.function));
 }
 

@@ -99,7 +99,7 @@ Observation attempt_listed(const Launch& launch, const std::string& name) {
   if (seen.outcome == Outcome::passed && cases.size() == 1 && !is_about(name, *chosen)) {
     return {.outcome = Outcome::not_run, .message = "its results name only " + chosen->full_name()};
   }
-  if (seen.output != sitting.process.output) seen.output.insert(0, sitting.process.output);
+  if (seen.output != sitting.process.output) seen.output += "\n" + sitting.process.output;
   return seen;
 }
 
@@ -111,7 +111,7 @@ Observation attempt_known(const Launch& launch, const std::string& name) {
     if (found != sitting.cases.end()) {
       Observation seen = sitting.as(*found);
       if (sitting.cases.size() == 1 && seen.output != sitting.process.output)
-        seen.output.insert(0, sitting.process.output);
+        seen.output += "\n" + sitting.process.output;
       return seen;
     }
     if (!has_exited(sitting.process)) return sitting.process;
