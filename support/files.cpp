@@ -18,11 +18,12 @@ namespace {
 
 using Produce = std::function<void(const Write&)>;
 
-void write_through(const fs::path& path, const fs::path& name, const Produce& produce) {
-  const Fd file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  if (!file.is_open()) throw_errno("write", name.native());
+/// Errors name `path`, which `target` may be a draft of.
+void write_through(const fs::path& target, const fs::path& path, const Produce& produce) {
+  const Fd file(open(target.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!file.is_open()) throw_errno("write", path.native());
   produce([&](std::string_view piece) {
-    if (!write_all(file.get(), piece)) throw_errno("write", name.native());
+    if (!write_all(file.get(), piece)) throw_errno("write", path.native());
   });
 }
 
