@@ -53,6 +53,15 @@ TEST_P(EitherIsolation, NamesTypedAndParameterisedTestsWithoutTheirValues) {
                       {"Pointer/Addressed.IsSet/0", "passed"}}));
 }
 
+TEST_F(GtestSuite, ABatchMayHaveMoreNamesThanFitInOneArgument) {
+  env["FILLERS"] = "1000";
+  env["FILLER_SUFFIX"] = std::string(600, 'x');
+  const Answer run = run_zoo("Filler.*");
+
+  EXPECT_EQ(run.text("/counts/passed"), "1000");
+  EXPECT_NE(run.text("/results/0/attempts/0/batch"), "0");
+}
+
 TEST_F(GtestSuite, AShuffledBatchIsReplayedAsItRanWithTheRecordedSeed) {
   project(R"(suites:
   zoo: {kind: gtest, run: "${{ env.ZOO }} --gtest_shuffle --gtest_filter=Order.*-*Crashes*"}

@@ -6,10 +6,10 @@
 namespace assay::ci {
 namespace {
 
-/// GoogleTest copies its filter for every test, so a batch takes time quadratic in its size.
-constexpr std::size_t most_tests = 2000;
-/// Linux takes at most 128 KiB in one argument.
-constexpr std::size_t most_bytes = 100'000;
+/// GoogleTest copies its filter for every test, so a batch takes time quadratic in its size. Each
+/// start, though, takes time for every test of the program. These balance the two at 100,000 tests.
+constexpr std::size_t most_tests = 7000;
+constexpr std::size_t most_bytes = 140'000;
 constexpr Duration shortest_piece = std::chrono::seconds(1);
 
 /// Below the least size, starting a process costs more than sharing out the work gains.

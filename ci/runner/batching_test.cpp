@@ -16,13 +16,13 @@ Strings suites_of(const std::vector<int>& sizes, std::size_t name_length = 1) {
   return tests;
 }
 
-RC_GTEST_PROP(Batching, KeepsEveryTestOnceInOrderAndWithinOneArgument, ()) {
+RC_GTEST_PROP(Batching, KeepsEveryTestOnceInOrderAndBoundsTheFilter, ()) {
   const Strings tests = suites_of(*rc::gen::container<std::vector<int>>(rc::gen::inRange(0, 100)),
                                   *rc::gen::inRange<std::size_t>(1, 600));
   Strings joined;
   for (const auto& batch : cut_into_batches(tests)) {
     RC_ASSERT(!batch.empty());
-    RC_ASSERT(join(batch, ":").size() <= 100'000U);
+    RC_ASSERT(join(batch, ":").size() <= 140'000U);
     joined.insert(joined.end(), batch.begin(), batch.end());
   }
   RC_ASSERT(joined == tests);
@@ -31,7 +31,7 @@ RC_GTEST_PROP(Batching, KeepsEveryTestOnceInOrderAndWithinOneArgument, ()) {
 TEST(Batching, CutsBetweenSuitesWhereItCanAndInsideAHugeOne) {
   EXPECT_EQ(cut_into_batches(suites_of({5, 5, 5})).size(), 1U);
   EXPECT_EQ(cut_into_batches(suites_of({40, 40})).at(0).size(), 40U);
-  EXPECT_EQ(cut_into_batches(suites_of({20'000})).size(), 10U);
+  EXPECT_EQ(cut_into_batches(suites_of({20'000})).size(), 4U);
 }
 
 TEST(SplitSlowBatches, SharesOutSlowTestsAndLeavesQuickOnesTogether) {

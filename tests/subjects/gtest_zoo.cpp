@@ -218,8 +218,8 @@ int main(int argc, char** argv) {
   if (variable("GLOBAL") == "crash") write_to_null();
   testing::InitGoogleTest(&argc, argv);
   for (int i = 0; i < std::stoi("0" + variable("FILLERS")); ++i) {
-    testing::RegisterTest("Filler", std::to_string(i).c_str(), nullptr, nullptr, __FILE__, __LINE__,
-                          [] { return new Filler; });
+    testing::RegisterTest("Filler", (std::to_string(i) + variable("FILLER_SUFFIX")).c_str(),
+                          nullptr, nullptr, __FILE__, __LINE__, [] { return new Filler; });
   }
   testing::AddGlobalTestEnvironment(new Global);
   if (variable("GLOBAL") == "quiet") {

@@ -14,7 +14,7 @@ bool is_disabled(std::string_view test) {
          contains(test, "/DISABLED_");
 }
 
-Strings arguments_for(std::span<const std::string> tests) {
+Strings arguments_for(std::span<const std::string> tests, const Launch& launch) {
   std::string filter = "--gtest_filter=";
   for (const auto& test : tests) {
     // `-` and `:` are filter syntax, and cannot be escaped.
@@ -22,6 +22,12 @@ Strings arguments_for(std::span<const std::string> tests) {
     filter += ':';
   }
   filter.pop_back();
+  // Linux takes at most 128 KiB in one argument.
+  if (filter.size() > 100'000) {
+    const fs::path file = launch.slot.scratch / "gtest.flags";
+    write_file(file, filter + "\n");
+    filter = "--gtest_flagfile=" + file.string();
+  }
   return {filter, "--gtest_color=no", "--gtest_print_time=1"};
 }
 
@@ -80,7 +86,8 @@ Observation join_views(Observation reported, Observation process) {
 /// One test in a process of its own, judged by the XML report, so that it needs no loopback.
 Observation attempt_alone(const Launch& launch, const std::string& name) {
   Observation seen;
-  const auto report = read_gtest_report(run_for_xml(launch, arguments_for({&name, 1}), seen));
+  const auto report =
+      read_gtest_report(run_for_xml(launch, arguments_for({&name, 1}, launch), seen));
   const bool exited = seen.outcome == Outcome::passed || seen.status_only;
   if (report) {
     const auto test = std::ranges::find(*report, name, &Observation::test);
@@ -152,7 +159,7 @@ class GtestKind final : public SuiteKind {
 Observation attempt_gtest_batch(const Launch& launch, std::span<const std::string> tests,
                                 const OnObservation& on_test) {
   if (const int port = launch.slot.supervisor.event_port(); port != 0) {
-    Strings arguments = arguments_for(tests);
+    Strings arguments = arguments_for(tests, launch);
     arguments.push_back("--gtest_stream_result_to=127.0.0.1:" + std::to_string(port));
     GtestBatch batch(tests, launch.timeout, launch.notable, on_test);
     const Ending ending = launch.run(arguments, batch);
