@@ -207,9 +207,10 @@ Command JobSetting::command_from(const matrix::CommandTemplate& words,
 }
 
 Launch JobSetting::launch(const TestValues& test, Slot& slot) const {
+  const auto values = lookup(test);
   Launch launch{.command = command_from(suite().command, test),
                 .slot = slot,
-                .wrap = matrix::expand_words(suite().wrap, lookup(test)),
+                .wrap = matrix::expand_words(suite().wrap, values),
                 .timeout = suite().timeout.value_or(usual_timeout),
                 .timeout_is_given = suite().timeout.has_value(),
                 .list_timeout = suite().list_timeout,
@@ -226,9 +227,8 @@ Launch JobSetting::launch(const TestValues& test, Slot& slot) const {
   pass(suite().module_seed, launch.seed);
   pass(suite().test_seed, test.seed);
   if (!suite().list.empty()) launch.lister = command_from(suite().list, test);
-  if (suite().junit)
-    launch.results = context_.workspace().source / suite().junit->text(lookup(test));
-  if (!test.own_name.empty()) launch.select = matrix::expand_words(suite().select, lookup(test));
+  if (suite().junit) launch.results = context_.workspace().source / suite().junit->text(values);
+  if (!test.own_name.empty()) launch.select = matrix::expand_words(suite().select, values);
   if (!launch.wrap.empty() && contains(launch.wrap[0], "/")) {
     launch.wrap[0] = context_.workspace().source / launch.wrap[0];
   }

@@ -2,6 +2,7 @@
 #include "ci/runner/suites/gtest_batch.h"
 
 #include "ci/runner/suites/gtest_report.h"
+#include "ci/runner/suites/unfinished.h"
 
 namespace assay::ci {
 namespace {
@@ -120,14 +121,7 @@ void GtestBatch::settle() {
 void GtestBatch::blame_current(const Ending& ending) {
   // Its start was still on the way when the time of the test before ran out, so it is run again.
   if (ending.kind == Ending::Kind::timed_out && Clock::now() < deadline()) return;
-  Observation seen = observe_ending(ending, timeout_);
-  if (ending.kind == Ending::Kind::exited) {
-    seen.outcome = Outcome::failed;
-    seen.abnormal = true;
-    seen.status_only = false;
-    seen.message = "the program exited with status " +
-                   std::to_string(ending.exit_code.value_or(0)) + " in the middle of the test";
-  }
+  Observation seen = observe_unfinished(ending, timeout_, "in the middle of the test");
   seen.duration = since(last_step_);
   const auto section = output_.take(current_->position);
   seen.output = section.is_unmarked() ? output_.outside() : section.text.text();
@@ -149,15 +143,10 @@ Observation GtestBatch::finish(const Ending& ending) {
   Observation outside;
   if (current_) {
     blame_current(ending);
-  } else {
+  } else if (has_ended_) {
     outside = observe_ending(ending, timeout_);
-    if (!has_ended_ && ending.kind == Ending::Kind::exited) {
-      outside.outcome = Outcome::failed;
-      outside.status_only = false;
-      outside.message = "the program exited with status " +
-                        std::to_string(ending.exit_code.value_or(0)) +
-                        " before its tests were done";
-    }
+  } else {
+    outside = observe_unfinished(ending, timeout_, "before its tests were done");
   }
   if (outside_check_failed() && (outside.outcome == Outcome::passed || outside.status_only)) {
     outside = outside_;

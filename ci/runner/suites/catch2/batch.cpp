@@ -37,7 +37,7 @@ Observation observe_death(const Ending& ending, Duration timeout) {
 Catch2Batch::Catch2Batch(const Launch& launch, std::span<const std::string> tests,
                          OnObservation on_test)
     : launch_(launch),
-      patience_(launch.for_listing().timeout),
+      patience_(launch.list_timeout),
       wanted_(tests.begin(), tests.end()),
       on_test_(std::move(on_test)),
       file_(report_file()),

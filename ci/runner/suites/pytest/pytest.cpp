@@ -49,7 +49,7 @@ Finding run_pytest(Launch launch, nlohmann::json request, const OnObservation& o
   PytestSession session(launch, {{"PYTHONHASHSEED", env["PYTHONHASHSEED"]}}, on_test);
   request.update({{"seed", seed},
                   {"timeout", seconds_in(launch.timeout)},
-                  {"patience", seconds_in(launch.for_listing().timeout)},
+                  {"patience", seconds_in(launch.list_timeout)},
                   {"events", session.events_file()},
                   {"marker", session.marker()},
                   {"stacks", session.stacks_file()},

@@ -33,7 +33,7 @@ Observation read_result(const nlohmann::json& event) {
 
 PytestSession::PytestSession(const Launch& launch, Seeds seeds, OnObservation on_test)
     : launch_(launch),
-      patience_(launch.for_listing().timeout),
+      patience_(launch.list_timeout),
       seeds_(std::move(seeds)),
       on_test_(std::move(on_test)),
       marker_("\x1e" + std::to_string(std::random_device()()) + ":"),
