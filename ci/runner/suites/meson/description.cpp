@@ -117,7 +117,6 @@ Observation describe_meson_tests(const Launch& launch,
   lister.wrap.clear();
   lister.seed_args.clear();
   lister.trace = false;
-  lister.timeout = std::max<Duration>(lister.timeout, std::chrono::minutes(10));
   Strings arguments = take_test_arguments(lister.command.argv);
   arguments.insert(arguments.begin(), {"runpython", program, file, tree_of(launch)});
   Observation process = lister.observe(arguments);
