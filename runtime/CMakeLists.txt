@@ -6,42 +6,13 @@ include(cmake/options.cmake)
 include(cmake/targets.cmake)
 find_package(Threads REQUIRED)
 
-# The reference kernels and the debug check: unoptimised, they would make Debug suites crawl.
-set(numeric_sources
-  core/random.cpp
-  dispatch/debug_check.cpp
-  ops/activation.cpp
-  ops/add.cpp
-  ops/batch_norm.cpp
-  ops/convolution.cpp
-  ops/fully_connected.cpp
-  ops/pooling.cpp
-  ops/softmax.cpp
-  ops/sum.cpp)
-set_source_files_properties(${numeric_sources} PROPERTIES
-  COMPILE_OPTIONS $<$<NOT:$<CONFIG:Release>>:-O2>)
+# Unoptimised, these would make Debug suites crawl.
+oprt_find_sources(numeric_sources ops)
+list(APPEND numeric_sources core/elements.cpp core/random.cpp core/tensor.cpp dispatch/debug_check.cpp)
+oprt_optimise(${numeric_sources})
 
-add_library(oprt STATIC
-  ${numeric_sources}
-  backends/backends.cpp
-  backends/size_guard.cpp
-  core/debug_info.cpp
-  core/dtype.cpp
-  core/environment.cpp
-  core/error.cpp
-  core/settings.cpp
-  core/shape.cpp
-  core/stack_trace.cpp
-  core/storage.cpp
-  core/tensor.cpp
-  core/text.cpp
-  dispatch/dispatch.cpp
-  dispatch/invoke.cpp
-  dispatch/operator.cpp
-  engine/engine.cpp
-  engine/global_engine.cpp
-  nn/resnet.cpp
-  ops/geometry.cpp)
+oprt_find_sources(sources autograd backends core dispatch engine graph nn ops)
+add_library(oprt STATIC ${sources} options/absent/openmp.cpp)
 add_library(oprt::oprt ALIAS oprt)
 oprt_configure(oprt)
 target_include_directories(oprt INTERFACE include)

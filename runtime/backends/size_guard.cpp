@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "core/tensor_data.h"
-
 namespace oprt {
 
 bool fits_32_bits(const Call& call) {
@@ -15,12 +13,12 @@ bool fits_32_bits(const Call& call) {
 
 bool fits_32_bits(const ops::Windows& windows) {
   // Libraries multiply these by one another and by channel counts.
-  constexpr std::int64_t limit = 1 << 12;
+  constexpr Index limit = 1 << 12;
   const auto fits = [](const ops::Slide& slide) {
     return slide.input <= INT32_MAX / 2 && slide.window <= limit && slide.stride <= limit &&
-           slide.padding <= limit && slide.dilation <= limit;
+           slide.padding <= limit && slide.padding_end <= limit && slide.dilation <= limit;
   };
-  return fits(windows.rows) && fits(windows.columns);
+  return fits(windows.depth) && fits(windows.rows) && fits(windows.columns);
 }
 
 }  // namespace oprt

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dispatch/operator.h"
-#include "ops/geometry.h"
+#include "ops/windows.h"
 
 // oneDNN and cuDNN hold sizes in 32 bits in places. Their kernels decline what fails these tests.
 

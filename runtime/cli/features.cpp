@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "backends/backends.h"
 #include "core/settings.h"
 #include "core/text.h"
+#include "dispatch/backends.h"
 #include "dispatch/dispatch.h"
 
 namespace oprt::cli {

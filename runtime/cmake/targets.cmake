@@ -12,6 +12,25 @@ function(oprt_configure target)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${options}>")
 endfunction()
 
+# The .cpp files in these folders, but for tests. So a new operator needs no line here.
+function(oprt_find_sources variable)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
+  list(FILTER files EXCLUDE REGEX "_test\\.cpp$")
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+function(oprt_find_tests variable)
+  list(TRANSFORM ARGN APPEND /*_test.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+# Compiles these files alike in every build type, asserts aside.
+function(oprt_optimise)
+  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -O2 -fno-math-errno)
+endfunction()
+
 function(oprt_add_objects target)
   add_library(${target} OBJECT ${ARGN})
   oprt_configure(${target})

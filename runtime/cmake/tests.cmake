@@ -12,19 +12,18 @@ else()
   find_package(GTest 1.12 REQUIRED)
 endif()
 
-oprt_add_objects(oprt_test_support testing/assertions.cpp testing/cases.cpp testing/suite.cpp)
+oprt_add_objects(oprt_test_support
+  testing/assertions.cpp
+  testing/draw.cpp
+  testing/example_tests.cpp
+  testing/examples.cpp
+  testing/gradient_check.cpp
+  testing/suite.cpp)
 oprt_configure_tests(oprt_test_support)
 
 # These hold for any back end, so the GPU suite links the same objects.
-oprt_add_objects(oprt_operator_tests
-  nn/resnet_test.cpp
-  ops/activation_test.cpp
-  ops/add_test.cpp
-  ops/batch_norm_test.cpp
-  ops/convolution_test.cpp
-  ops/fully_connected_test.cpp
-  ops/pooling_test.cpp
-  ops/softmax_test.cpp)
+oprt_find_tests(operator_tests autograd graph nn ops)
+oprt_add_objects(oprt_operator_tests ${operator_tests})
 oprt_configure_tests(oprt_operator_tests)
 
 function(oprt_add_suite target)
@@ -34,21 +33,8 @@ function(oprt_add_suite target)
   add_test(NAME ${target} COMMAND ${target})
 endfunction()
 
-oprt_add_suite(oprt_tests
-  cli/features_test.cpp
-  core/environment_test.cpp
-  core/error_test.cpp
-  core/random_test.cpp
-  core/shape_test.cpp
-  core/storage_test.cpp
-  core/tensor_test.cpp
-  dispatch/debug_check_test.cpp
-  dispatch/invoke_test.cpp
-  engine/engine_test.cpp
-  ops/geometry_test.cpp
-  testing/axis_guard_test.cpp
-  testing/main.cpp
-  testing/seeds_test.cpp)
+oprt_find_tests(host_tests cli core dispatch engine testing)
+oprt_add_suite(oprt_tests ${host_tests} testing/main.cpp)
 target_link_libraries(oprt_tests PRIVATE oprt_commands)
 set_source_files_properties(core/error_test.cpp PROPERTIES
   COMPILE_DEFINITIONS OPRT_HAS_LINE_NUMBERS=${oprt_has_line_numbers})

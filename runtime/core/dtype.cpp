@@ -26,6 +26,10 @@ Traits traits_of(DType dtype) {
       return {"int32", 4};
     case DType::int64:
       return {"int64", 8};
+    case DType::boolean:
+      return {"boolean", 1};
+    case DType::float16:
+      return {"float16", 2};
   }
   throw Error(concat("there is no dtype number ", static_cast<int>(dtype)));
 }
@@ -34,6 +38,10 @@ Traits traits_of(DType dtype) {
 
 std::string to_string(DType dtype) {
   return traits_of(dtype).name;
+}
+
+bool is_floating(DType dtype) {
+  return dtype == DType::float32 || dtype == DType::float64 || dtype == DType::float16;
 }
 
 std::size_t size_of(DType dtype) {

@@ -2,6 +2,7 @@
 #include "oprt/random.h"
 
 #include <cmath>
+#include <numbers>
 
 #include "core/tensor_data.h"
 #include "core/text.h"
@@ -35,8 +36,25 @@ Tensor Random::uniform(const Shape& shape, float low, float high) {
   }
   const auto data = std::make_shared<TensorData>(shape, DType::float32);
   const double step = (static_cast<double>(high) - low) * 0x1p-24;
-  for (float& value : data->write_floats()) {
-    value = static_cast<float>(low + step * static_cast<std::int32_t>(bits() >> 40U));
+  const Writer values = data->writer();
+  for (Index i = 0; i < shape.elements(); ++i) {
+    values.set(i, low + step * static_cast<std::int32_t>(bits() >> 40U));
+  }
+  return TensorData::handle(data);
+}
+
+// Box and Muller's transform.
+Tensor Random::normal(const Shape& shape, float mean, float deviation) {
+  if (!std::isfinite(mean) || !std::isfinite(deviation) || deviation < 0) {
+    throw Error(concat("normal: mean ", mean, " and deviation ", deviation,
+                       " must be finite, and the deviation not negative"));
+  }
+  const auto data = std::make_shared<TensorData>(shape, DType::float32);
+  const Writer values = data->writer();
+  const auto above_zero = [this] { return static_cast<double>((bits() >> 11U) + 1) * 0x1p-53; };
+  for (Index i = 0; i < shape.elements(); ++i) {
+    const double radius = std::sqrt(-2 * std::log(above_zero()));
+    values.set(i, mean + deviation * radius * std::cos(2 * std::numbers::pi * above_zero()));
   }
   return TensorData::handle(data);
 }

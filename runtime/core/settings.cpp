@@ -6,8 +6,8 @@
 namespace oprt {
 namespace {
 
-// Kernels bring their own threads, so workers only need to overlap a network's few branches.
-constexpr unsigned default_engine_threads = 2;
+// Kernels bring their own threads, and two teams of those would fight over the cores.
+constexpr unsigned default_engine_threads = 1;
 
 }  // namespace
 

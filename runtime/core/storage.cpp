@@ -1,73 +1,118 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "core/storage.h"
 
-#include <sys/sysinfo.h>
-
-#include <cstdint>
-#include <cstdlib>
-
-#include "core/text.h"
-#include "oprt/error.h"
+#include <utility>
 
 namespace oprt {
-namespace {
 
-constexpr std::size_t alignment = 64;
-
-std::size_t memory_and_swap() {
-  struct sysinfo machine{};
-  if (sysinfo(&machine) != 0) return SIZE_MAX;
-  return (machine.totalram + machine.totalswap) * machine.mem_unit;
-}
-
-}  // namespace
-
-void Storage::Free::operator()(void* memory) const noexcept {
-  std::free(memory);
-}
-
-void* Storage::host() {
-  if (host_) return host_.get();
-  // A kernel that overcommits would grant more than there is, and kill the process on first use.
-  static const std::size_t limit = memory_and_swap();
-  if (bytes_ <= limit) {
-    host_.reset(std::aligned_alloc(alignment, (bytes_ / alignment + 1) * alignment));
+void* Storage::fresh_host() {
+  if (!host_) host_ = Block(bytes_);
+  if (host_is_fresh_) return host_.get();
+  if (!packed_.empty()) {
+    packed_.front().layout->unpack(packed_.front().block.get(), host_.get());
+  } else if (device_is_fresh_) {
+    device_->download(host_.get());
   }
-  if (!host_) throw Error(concat("cannot allocate ", bytes_, " bytes"));
+  host_is_fresh_ = true;
   return host_.get();
+}
+
+Storage::Packed& Storage::fresh_packed(const LayoutPtr& layout) {
+  for (Packed& packed : packed_) {
+    if (packed.layout == layout || packed.layout->equals(*layout)) return packed;
+  }
+  Block block(layout->bytes());
+  if (host_is_fresh_ || packed_.empty() ||
+      !layout->repack(*packed_.front().layout, packed_.front().block.get(), block.get())) {
+    layout->pack(fresh_host(), block.get());
+  }
+  return packed_.emplace_back(Packed{layout, std::move(block)});
+}
+
+void Storage::outdate() {
+  packed_.clear();
+  host_is_fresh_ = device_is_fresh_ = written_packed_ = false;
 }
 
 const void* Storage::read_host() {
   const std::scoped_lock lock(mutex_);
-  if (stale_ == Stale::host) {
-    device_->download(host());
-    stale_ = Stale::neither;
-  }
-  return host();
+  return fresh_host();
 }
 
 const void* Storage::read_device(DeviceAllocator allocate) {
   const std::scoped_lock lock(mutex_);
   if (!device_) device_ = allocate(bytes_);
-  if (stale_ == Stale::device) {
-    device_->upload(host());
-    stale_ = Stale::neither;
-  }
+  if (!device_is_fresh_) device_->upload(fresh_host());
+  device_is_fresh_ = true;
   return device_->address();
+}
+
+const void* Storage::read_packed(const LayoutPtr& layout) {
+  const std::scoped_lock lock(mutex_);
+  return fresh_packed(layout).block.get();
 }
 
 void* Storage::write_host() {
   const std::scoped_lock lock(mutex_);
-  void* memory = host();
-  stale_ = Stale::device;
-  return memory;
+  outdate();
+  return fresh_host();
 }
 
 void* Storage::write_device(DeviceAllocator allocate) {
   const std::scoped_lock lock(mutex_);
   if (!device_) device_ = allocate(bytes_);
-  stale_ = Stale::host;
+  outdate();
+  device_is_fresh_ = true;
   return device_->address();
+}
+
+void* Storage::write_packed(const LayoutPtr& layout) {
+  const std::scoped_lock lock(mutex_);
+  outdate();
+  host_ = {};
+  packed_.push_back({layout, Block(layout->bytes())});
+  written_packed_ = true;
+  return packed_.front().block.get();
+}
+
+void* Storage::modify_host() {
+  const std::scoped_lock lock(mutex_);
+  fresh_host();
+  outdate();
+  return fresh_host();
+}
+
+void* Storage::modify_packed(const LayoutPtr& layout) {
+  const std::scoped_lock lock(mutex_);
+  Packed kept = std::move(fresh_packed(layout));
+  outdate();
+  host_ = {};
+  written_packed_ = true;
+  return packed_.emplace_back(std::move(kept)).block.get();
+}
+
+LayoutPtr Storage::written_layout() {
+  const std::scoped_lock lock(mutex_);
+  return written_packed_ ? packed_.front().layout : nullptr;
+}
+
+void Storage::take(Storage& other) {
+  const std::scoped_lock lock(mutex_, other.mutex_);
+  outdate();
+  host_ = std::exchange(other.host_, {});
+  device_ = std::move(other.device_);
+  for (Packed& packed : other.packed_) packed_.push_back(std::move(packed));
+  host_is_fresh_ = other.host_is_fresh_;
+  device_is_fresh_ = other.device_is_fresh_;
+  written_packed_ = other.written_packed_;
+  other.outdate();
+}
+
+void Storage::release() {
+  const std::scoped_lock lock(mutex_);
+  outdate();
+  host_ = {};
+  device_.reset();
 }
 
 }  // namespace oprt

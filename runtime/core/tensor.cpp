@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "core/parallel.h"
 #include "core/tensor_data.h"
 #include "core/text.h"
 #include "engine/engine.h"
@@ -26,6 +27,32 @@ void copy_bytes(void* to, const void* from, std::size_t bytes) {
   if (bytes > 0) std::memcpy(to, from, bytes);
 }
 
+void fill(TensorData& data, double value) {
+  const Writer values = data.writer();
+  parallel_for(data.shape.elements(), 1, [&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) values.set(i, value);
+  });
+}
+
+void read(const Tensor& tensor, const Engine::Work& work) {
+  const TensorData& data = *TensorData::of(tensor);
+  if (data.is_placeholder) {
+    throw Error(concat("cannot read a placeholder ", data.shape, ": it has no values"));
+  }
+  global_engine().read(data.variable, work);
+}
+
+template <class T>
+std::vector<T> converted(const Tensor& tensor, T (Reader::*get)(Index) const) {
+  std::vector<T> values;
+  read(tensor, [&] {
+    const Reader reader = TensorData::of(tensor)->reader();
+    values.resize(tensor.shape().elements());
+    for (Index i = 0; i < std::ssize(values); ++i) values[i] = (reader.*get)(i);
+  });
+  return values;
+}
+
 }  // namespace
 
 TensorData::TensorData(const Shape& lengths, DType type)
@@ -42,34 +69,57 @@ const std::shared_ptr<TensorData>& TensorData::of(const Tensor& tensor) {
   return tensor.data_;
 }
 
-std::span<const float> TensorData::read_floats() {
-  return {static_cast<const float*>(storage.read_host()), storage.bytes() / sizeof(float)};
-}
-
-std::span<float> TensorData::write_floats() {
-  return {static_cast<float*>(storage.write_host()), storage.bytes() / sizeof(float)};
-}
-
 Tensor Tensor::from_memory(const Shape& shape, DType dtype, const void* values, std::size_t count) {
   if (std::cmp_not_equal(count, shape.elements())) {
     throw Error(concat("from: shape ", shape, " needs ", shape.elements(), " values, not ", count));
   }
   const auto data = std::make_shared<TensorData>(shape, dtype);
-  copy_bytes(data->storage.write_host(), values, data->storage.bytes());
+  auto* const bytes = static_cast<std::uint8_t*>(data->storage.write_host());
+  copy_bytes(bytes, values, data->storage.bytes());
+  if (dtype == DType::boolean) {
+    std::replace_if(bytes, bytes + count, [](std::uint8_t byte) { return byte > 1; }, 1);
+  }
   return TensorData::handle(data);
 }
 
+Tensor Tensor::from_bytes(const Shape& shape, DType dtype, std::span<const std::byte> bytes) {
+  if (const std::size_t needed = bytes_of(shape, dtype); bytes.size() != needed) {
+    throw Error(
+        concat("from_bytes: ", dtype, " ", shape, " needs ", needed, " bytes, not ", bytes.size()));
+  }
+  return from_memory(shape, dtype, bytes.data(), shape.elements());
+}
+
 Tensor Tensor::full(const Shape& shape, float value) {
-  const auto data = std::make_shared<TensorData>(shape, DType::float32);
-  const auto fill = [data, value] {
+  return full(shape, value, DType::float32);
+}
+
+Tensor Tensor::full(const Shape& shape, double value, DType dtype) {
+  const auto data = std::make_shared<TensorData>(shape, dtype);
+  constexpr Index cheaper_than_a_task = 256;
+  if (shape.elements() <= cheaper_than_a_task) {
+    fill(*data, value);
+    return TensorData::handle(data);
+  }
+  const auto work = [data, value] {
     try {
-      std::ranges::fill(data->write_floats(), value);
+      fill(*data, value);
     } catch (const Error& error) {
       throw Error(concat("full: ", error.message(), " [shape ", data->shape, "]"), error);
     }
   };
-  global_engine().push(fill, {}, {data->variable});
+  global_engine().push(work, {}, {data->variable});
   return TensorData::handle(data);
+}
+
+Tensor Tensor::placeholder(const Shape& shape, DType dtype) {
+  const auto data = std::make_shared<TensorData>(shape, dtype);
+  data->is_placeholder = true;
+  return TensorData::handle(data);
+}
+
+bool Tensor::is_placeholder() const {
+  return TensorData::of(*this)->is_placeholder;
 }
 
 const Shape& Tensor::shape() const {
@@ -81,7 +131,7 @@ DType Tensor::dtype() const {
 }
 
 void Tensor::wait() const {
-  global_engine().read(TensorData::of(*this)->variable, [] {});
+  read(*this, [] {});
 }
 
 void Tensor::to_memory(DType dtype, void* values) const {
@@ -89,22 +139,29 @@ void Tensor::to_memory(DType dtype, void* values) const {
   if (dtype != data.dtype) {
     throw Error(concat("to_vector: the tensor holds ", data.dtype, ", not ", dtype));
   }
-  global_engine().read(data.variable,
-                       [&] { copy_bytes(values, data.storage.read_host(), data.storage.bytes()); });
+  read(*this, [&] { copy_bytes(values, data.storage.read_host(), data.storage.bytes()); });
 }
 
-void Tensor::assign(const Tensor& source) {
-  if (!defined() || !source.defined()) throw Error("assign: both tensors must be defined");
-  if (source.shape() != shape() || source.dtype() != dtype()) {
-    throw Error(concat("assign: cannot put ", source.dtype(), " ", source.shape(), " into ",
-                       dtype(), " ", shape()));
+std::vector<std::byte> Tensor::to_bytes() const {
+  wait();
+  std::vector<std::byte> bytes(data_->storage.bytes());
+  to_memory(dtype(), bytes.data());
+  return bytes;
+}
+
+std::vector<double> Tensor::to_doubles() const {
+  return converted(*this, &Reader::operator[]);
+}
+
+std::vector<std::int64_t> Tensor::to_integers() const {
+  return converted(*this, &Reader::integer);
+}
+
+double Tensor::item() const {
+  if (shape().elements() != 1) {
+    throw Error(concat("item: shape ", shape(), " has ", shape().elements(), " elements, not 1"));
   }
-  if (source.data_ == data_) return;
-  const auto copy = [from = source.data_, to = data_] {
-    const void* values = from->storage.read_host();
-    copy_bytes(to->storage.write_host(), values, to->storage.bytes());
-  };
-  global_engine().push(copy, {source.data_->variable}, {data_->variable});
+  return to_doubles().front();
 }
 
 void wait_all() {

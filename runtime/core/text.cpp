@@ -6,9 +6,21 @@
 
 namespace oprt {
 
-std::string to_text(float value) {
+namespace {
+
+std::string shortest(auto value) {
   std::array<char, 32> buffer{};
   return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr};
+}
+
+}  // namespace
+
+std::string to_text(float value) {
+  return shortest(value);
+}
+
+std::string to_text(double value) {
+  return shortest(value);
 }
 
 std::string to_text(std::span<const std::int64_t> values) {

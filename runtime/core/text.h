@@ -14,6 +14,7 @@ namespace oprt {
 
 /// The shortest text that reads back as `value`.
 std::string to_text(float value);
+std::string to_text(double value);
 /// Such as "(2, 2)".
 std::string to_text(std::span<const std::int64_t> values);
 std::string to_text(std::string_view text);

@@ -3,9 +3,9 @@
 
 #include <utility>
 
-#include "backends/backends.h"
 #include "core/settings.h"
 #include "core/text.h"
+#include "dispatch/backends.h"
 #include "oprt/error.h"
 
 namespace oprt {

@@ -3,90 +3,33 @@
 
 #include <algorithm>
 
-#include "backends/backends.h"
-#include "core/tensor_data.h"
 #include "core/text.h"
-#include "dispatch/debug_check.h"
 #include "dispatch/dispatch.h"
+#include "dispatch/execute.h"
+#include "dispatch/recorder.h"
 #include "engine/engine.h"
 #include "oprt/error.h"
 
 namespace oprt {
 namespace {
 
-std::string in_context(const Operator& op, const Call& call, std::string_view cause) {
-  std::string context;
-  for (const auto& input : call.inputs) {
-    context += concat(context.empty() ? "inputs " : ", ", input ? to_text(input->shape) : "none");
-  }
-  if (const std::string attributes = op.attributes(); !attributes.empty()) {
-    context += concat("; ", attributes);
-  }
-  return concat(op.name(), ": ", cause, " [", context, "]");
-}
-
-/// Call from a catch block.
-[[noreturn]] void rethrow_in_context(const Operator& op, const Call& call) {
-  try {
-    throw;
-  } catch (const Error& error) {
-    throw Error(in_context(op, call, error.message()), error);
-  } catch (const std::exception& error) {
-    throw Error(in_context(op, call, error.what()));
-  } catch (...) {
-    throw Error(in_context(op, call, "an exception of unknown type"));
-  }
-}
+thread_local std::string_view current_caller;
 
 void add_outputs(const Operator& op, Call& call) {
-  std::vector<Shape> shapes;
-  std::vector<DType> dtypes;
+  Types types;
+  types.reserve(call.inputs.size());
+  bool placeholders = false;
   for (const auto& input : call.inputs) {
-    if (!input) throw Error(concat("input ", shapes.size() + 1, " is not defined"));
-    shapes.push_back(input->shape);
-    dtypes.push_back(input->dtype);
+    types.push_back({input->shape, input->dtype});
+    placeholders = placeholders || input->is_placeholder;
   }
-  const DType dtype = op.output_dtype(dtypes);
-  for (const Shape& shape : op.output_shapes(shapes)) {
+  for (const auto& [shape, dtype] : op.infer(types)) {
     call.outputs.push_back(std::make_shared<TensorData>(shape, dtype));
+    call.outputs.back()->is_placeholder = placeholders;
   }
 }
 
-bool is_empty(const std::shared_ptr<TensorData>& tensor) {
-  return tensor->shape.elements() == 0;
-}
-
-bool run_kernel(const Operator& op, const Call& call, const Dispatch& dispatch) {
-  if (std::ranges::any_of(call.inputs, is_empty) || std::ranges::any_of(call.outputs, is_empty)) {
-    return false;
-  }
-  const KernelSet& set = *dispatch.kernels;
-  for (const Kernel& kernel : set.kernels) {
-    if (kernel.operator_name != op.name()) continue;
-    if (dispatch.debug_check) poison_outputs(call);
-    if (!kernel.run(op, call)) continue;
-    ++set.ran;
-    if (dispatch.debug_check) {
-      ++set.compared;
-      compare_with_reference(op, call, set.backend);
-    }
-    return true;
-  }
-  return false;
-}
-
-void run_operator(const Operator& op, const Call& call, const Dispatch& dispatch) {
-  if (std::ranges::all_of(call.outputs, is_empty)) return;
-  try {
-    if (run_kernel(op, call, dispatch)) return;
-    op.reference(call);
-    ++find_kernels(Backend::reference)->ran;
-  } catch (...) {
-    rethrow_in_context(op, call);
-  }
-}
-
-std::vector<VariablePtr> variables_of(const std::vector<std::shared_ptr<TensorData>>& tensors) {
+std::vector<VariablePtr> variables_of(const std::vector<TensorDataPtr>& tensors) {
   std::vector<VariablePtr> variables;
   variables.reserve(tensors.size());
   for (const auto& tensor : tensors) variables.push_back(tensor->variable);
@@ -95,24 +38,50 @@ std::vector<VariablePtr> variables_of(const std::vector<std::shared_ptr<TensorDa
 
 }  // namespace
 
-std::vector<Tensor> invoke(const std::shared_ptr<const Operator>& op,
-                           const std::vector<Tensor>& inputs) {
-  Call call;
+Tensors invoke_operator(const OperatorPtr& op, const Tensors& inputs) {
+  Call call{.inputs = {}, .outputs = {}, .caller = current_caller};
+  call.inputs.reserve(inputs.size());
   for (const Tensor& input : inputs) {
     call.inputs.push_back(input.defined() ? TensorData::of(input) : nullptr);
   }
   try {
+    require_defined(inputs);
     add_outputs(*op, call);
   } catch (...) {
+    if (!current_caller.empty()) throw;  // It adds its own context.
     rethrow_in_context(*op, call);
   }
-  global_engine().push(
-      [op, call, dispatch = current_dispatch()] { run_operator(*op, call, dispatch); },
-      variables_of(call.inputs), variables_of(call.outputs));
+  if (Recorder* recorder = active_recorder()) recorder->record(op, call);
 
-  std::vector<Tensor> outputs(call.outputs.size());
+  Tensors outputs(call.outputs.size());
   std::ranges::transform(call.outputs, outputs.begin(), TensorData::handle);
+  if (outputs.front().is_placeholder()) return outputs;
+
+  const auto reads = variables_of(call.inputs);
+  const auto writes = variables_of(call.outputs);
+  global_engine().push(
+      [op, call = std::move(call), dispatch = current_dispatch()] { execute(*op, call, dispatch); },
+      reads, writes);
   return outputs;
+}
+
+Tensors with_optional(Tensors required, const Tensor& optional) {
+  if (optional.defined()) required.push_back(optional);
+  return required;
+}
+
+CallerScope::CallerScope(std::string_view name) : is_outermost_(current_caller.empty()) {
+  if (is_outermost_) current_caller = name;
+}
+
+CallerScope::~CallerScope() {
+  if (is_outermost_) current_caller = {};
+}
+
+void require_defined(const Tensors& inputs) {
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (!inputs[i].defined()) throw Error(concat("input ", i + 1, " is not defined"));
+  }
 }
 
 }  // namespace oprt

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <string>
-#include <string_view>
+#include <typeinfo>
 #include <vector>
 
 #include "dispatch/operator.h"
@@ -15,14 +15,14 @@ namespace oprt {
 /// A back end's way to compute one operator. It is never given an empty tensor. It has finished
 /// when it returns, or it returns false to leave this call to the next kernel.
 struct Kernel {
-  std::string_view operator_name;
+  const std::type_info* operator_type;
   bool (*run)(const Operator& op, const Call& call);
 };
 
 /// The list entry for a function that takes its own type of operator.
 template <class Op, bool (*function)(const Op&, const Call&)>
 Kernel kernel() {
-  return {Op::id, [](const Operator& op, const Call& call) {
+  return {&typeid(Op), [](const Operator& op, const Call& call) {
             return function(static_cast<const Op&>(op), call);
           }};
 }

@@ -7,50 +7,67 @@
 #include <string_view>
 #include <vector>
 
-#include "oprt/dtype.h"
-#include "oprt/shape.h"
+#include "dispatch/call.h"
+#include "oprt/tensor.h"
 
 namespace oprt {
 
-struct TensorData;
+using Tensors = std::vector<Tensor>;
 
-/// The tensors of one execution of an operator. Their shapes have passed its shape rule.
-struct Call {
-  std::vector<std::shared_ptr<TensorData>> inputs;  ///< A bias that was left out is not here.
-  std::vector<std::shared_ptr<TensorData>> outputs;
+struct TensorType {
+  Shape shape;
+  DType dtype;
 
-  const Shape& input_shape(std::size_t index) const;
-  const Shape& output_shape(std::size_t index = 0) const;
+  bool operator==(const TensorType&) const = default;
+};
 
-  /// Float32 values on the host. A kernel must write every element of an output.
-  std::span<const float> input(std::size_t index) const;
-  std::span<float> output(std::size_t index = 0) const;
+using Types = std::vector<TensorType>;
+
+/// One recorded execution of an operator, on the way back.
+struct Backward {
+  Tensors inputs;
+  Tensors outputs;
+  Tensors gradients;         ///< Of the outputs. Defined for each floating one.
+  std::vector<bool> wanted;  ///< For each input, whether its gradient is needed. One at least is.
+
+  const Tensor& x() const { return inputs.front(); }
+  const Tensor& y() const { return outputs.front(); }
+  const Tensor& dy() const { return gradients.front(); }
+  bool wants(std::size_t input) const { return input < wanted.size() && wanted[input]; }
 };
 
 /// The mathematics of an operator, with its attributes. Back ends add only speed.
 /// Errors thrown here give just the cause: invoke() adds name, shapes and attributes.
 class Operator {
  public:
-  virtual ~Operator() = default;
+  /// `name` is a string literal: the function of the public API, or that with `_backward`.
+  explicit Operator(std::string_view name) : name_(name) {}
+  virtual ~Operator();
 
-  /// As in the public API. Each operator also has it as `id`, by which kernels are listed.
-  virtual std::string_view name() const = 0;
+  std::string_view name() const { return name_; }
 
   /// For messages, such as "axis=1".
-  virtual std::string attributes() const { return {}; }
+  virtual std::string attributes() const;
 
-  /// Throws Error if the shapes and attributes do not fit together. Touches no values.
-  virtual std::vector<Shape> output_shapes(std::span<const Shape> inputs) const = 0;
-
-  /// Unless overridden, accepts and gives float32 only.
-  virtual DType output_dtype(std::span<const DType> inputs) const;
+  /// The outputs. Throws Error if the inputs and attributes do not fit together.
+  virtual Types infer(const Types& inputs) const = 0;
 
   /// What kernels are compared with, so plain and exact matter more than fast: it computes in
-  /// double and rounds once.
+  /// double and rounds once, and gives Writer::set the tolerance of each element. Not called if
+  /// every output is empty.
   virtual void reference(const Call& call) const = 0;
 
-  /// Writes into each output element how far a correct float32 kernel may be from the reference.
-  virtual void tolerance(const Call& call) const = 0;
+  /// The gradients of the inputs, written with other operators. One that is zero or not wanted may
+  /// be undefined, or left off the end. Unless overridden, throws Error.
+  virtual Tensors backward(const Backward& pass) const;
+
+  /// Whether its outputs count as constants, so that a Tape does not record it.
+  virtual bool stops_gradient() const { return false; }
+
+ private:
+  std::string_view name_;
 };
+
+using OperatorPtr = std::shared_ptr<const Operator>;
 
 }  // namespace oprt

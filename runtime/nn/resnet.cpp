@@ -90,10 +90,6 @@ Tensor run_unit(const Parameters& parameters, const Unit& unit, const Tensor& x)
                     {.epsilon = 1e-5F, .fix_gamma = false});
 }
 
-Tensor relu(const Tensor& x) {
-  return activation(x, ActivationKind::relu);
-}
-
 }  // namespace
 
 ResNet::ResNet(Random& random, const ResNetOptions& options) : options_(options) {

@@ -2,13 +2,28 @@
 #include <cmath>
 #include <limits>
 
-#include "oprt/ops.h"
+#include "oprt/ops/activation.h"
 #include "testing/assertions.h"
-#include "testing/cases.h"
+#include "testing/examples.h"
 #include "testing/suite.h"
 
 namespace oprt::test {
 namespace {
+
+OPERATOR_EXAMPLES() {
+  for (const auto& [name, function] :
+       {std::pair{"softmax", &softmax}, {"log_softmax", &log_softmax}}) {
+    const auto draw_case = [function = function](const Draw& draw) -> Example {
+      const Shape shape = draw.shape();
+      const SoftmaxOptions options{.axis = draw.axis(shape)};
+      return {{draw.tensor(shape, -8, 8)}, [=](Inputs x) { return function(x[0], options); }};
+    };
+    const auto large = [function = function]() -> LargeExample {
+      return {{blank({huge})}, [=](Inputs x) { return function(x[0], {}); }, {{huge}}};
+    };
+    examples.push_back({name, draw_case, large});
+  }
+}
 
 class Softmax : public OperatorTest {};
 
@@ -26,7 +41,7 @@ TEST_F(Softmax, SurvivesHugeAndMaskedInputs) {
 
 TEST_F(Softmax, MatchesTheDefinitionOnRandomCases) {
   for (int round = 0; round < 20; ++round) {
-    const Shape shape = random_shape(random);
+    const Shape shape = Draw(random).shape();
     const std::int64_t axis = random.integer(0, static_cast<int>(shape.rank()) - 1);
     const float range = round % 2 == 0 ? 2 : 60;
     const Tensor x = random.uniform(shape, -range, range);

@@ -5,7 +5,7 @@
 
 #include "core/text.h"
 #include "oprt/error.h"
-#include "oprt/ops.h"
+#include "oprt/ops/activation.h"
 
 namespace oprt {
 
@@ -19,6 +19,20 @@ namespace {
 template <class... Parts>
 testing::AssertionResult failure(const Parts&... parts) {
   return testing::AssertionFailure() << concat(parts...);
+}
+
+testing::AssertionResult compare(const Tensor& tensor, const Shape& shape,
+                                 const std::vector<double>& values, double tolerance) {
+  if (tensor.shape() != shape) return failure("the shape is ", tensor.shape(), ", not ", shape);
+  const std::vector<double> actual = tensor.to_doubles();
+  if (actual.size() != values.size()) {
+    return failure("there are ", actual.size(), " values, not ", values.size());
+  }
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    if (actual[i] == values[i] || std::abs(actual[i] - values[i]) <= tolerance) continue;
+    return failure("element ", i, " of ", shape, " is ", actual[i], ", not ", values[i]);
+  }
+  return testing::AssertionSuccess();
 }
 
 }  // namespace
@@ -41,21 +55,27 @@ testing::AssertionResult fails_with(const std::function<void()>& action, Words w
 
 testing::AssertionResult refuses(const std::function<void()>& action, Words words) {
   if (auto failed = fails_with(action, words); !failed) return failed;
-  return holds(add(Tensor::full({2}, 1), Tensor::full({2}, 2)), {2}, {3, 3});
+  return holds(softmax(Tensor::full({2}, 1)), {2}, {0.5, 0.5}, 1e-6);
+}
+
+void forget_errors() {
+  try {
+    wait_all();
+  } catch (const Error&) {
+    return;
+  }
 }
 
 testing::AssertionResult holds(const Tensor& tensor, const Shape& shape,
                                const std::vector<float>& values, double tolerance) {
-  if (tensor.shape() != shape) return failure("the shape is ", tensor.shape(), ", not ", shape);
-  const std::vector<float> actual = tensor.to_vector();
-  if (actual.size() != values.size()) {
-    return failure("there are ", actual.size(), " values, not ", values.size());
+  return compare(tensor, shape, {values.begin(), values.end()}, tolerance);
+}
+
+testing::AssertionResult near(const Tensor& actual, const Tensor& expected, double tolerance) {
+  if (actual.dtype() != expected.dtype()) {
+    return failure("the type is ", actual.dtype(), ", not ", expected.dtype());
   }
-  for (std::size_t i = 0; i < actual.size(); ++i) {
-    if (actual[i] == values[i] || std::abs(actual[i] - values[i]) <= tolerance) continue;
-    return failure("element ", i, " of ", shape, " is ", actual[i], ", not ", values[i]);
-  }
-  return testing::AssertionSuccess();
+  return compare(actual, expected.shape(), expected.to_doubles(), tolerance);
 }
 
 }  // namespace test

@@ -28,9 +28,16 @@ testing::AssertionResult fails_with(const std::function<void()>& action, Words w
 /// fails_with(), and an operator still gives the right answer afterwards.
 testing::AssertionResult refuses(const std::function<void()>& action, Words words);
 
-/// Whether `tensor` has this shape, and each value within `tolerance`. NaN is near nothing.
+/// Waits for the engine, and drops the errors that nothing has read.
+void forget_errors();
+
+/// Whether `tensor`, of any type, has this shape, and each value within `tolerance`. NaN is near
+/// nothing.
 testing::AssertionResult holds(const Tensor& tensor, const Shape& shape,
                                const std::vector<float>& values, double tolerance = 0);
+
+/// Whether both have one shape and type, and each pair of values is within `tolerance`.
+testing::AssertionResult near(const Tensor& actual, const Tensor& expected, double tolerance = 0);
 
 }  // namespace test
 }  // namespace oprt

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "testing/axis_guard.h"
 
-#include "backends/backends.h"
 #include "core/settings.h"
 #include "core/text.h"
+#include "dispatch/backends.h"
 #include "dispatch/dispatch.h"
 #include "oprt/error.h"
 #include "oprt/tensor.h"

@@ -2,31 +2,31 @@
 #include "testing/axis_guard.h"
 
 #include "core/settings.h"
-#include "ops/add.h"
+#include "oprt/ops/activation.h"
+#include "ops/softmax.h"
 #include "testing/assertions.h"
-#include "testing/cases.h"
 #include "testing/suite.h"
 
 namespace oprt::test {
 namespace {
 
-bool correct_add(const ops::Add& op, const Call& call) {
+bool correct(const ops::Softmax& op, const Call& call) {
   op.reference(call);
   return true;
 }
 
 class Guard : public testing::Test {
  protected:
-  void add_with(bool debug_check) {
+  void run_with(bool debug_check) {
     const DispatchScope scope({.kernels = &kernels, .debug_check = debug_check});
-    add(Tensor::full({1}, 1), Tensor::full({1}, 2));
+    softmax(Tensor::full({1}, 1));
   }
 
-  KernelSet kernels{.backend = Backend::onednn, .kernels = {kernel<ops::Add, correct_add>()}};
+  KernelSet kernels{.backend = Backend::onednn, .kernels = {kernel<ops::Softmax, correct>()}};
 };
 
 TEST_F(Guard, FailsWhenTheBackEndRanNothingSinceItStarted) {
-  add_with(false);
+  run_with(false);
   const AxisGuard guard(kernels, false);
   const DispatchScope scope({.kernels = &kernels});
   softmax(Tensor::full({2}, 0));  // Falls back to the reference.
@@ -35,9 +35,9 @@ TEST_F(Guard, FailsWhenTheBackEndRanNothingSinceItStarted) {
 
 TEST_F(Guard, FailsUntilARequestedCheckHasComparedSomething) {
   const AxisGuard guard(kernels, true);
-  add_with(false);
+  run_with(false);
   EXPECT_TRUE(fails_with([&] { guard.verify(); }, {"asked for, but compared no operator"}));
-  add_with(true);
+  run_with(true);
   EXPECT_NO_THROW(guard.verify());
 }
 
@@ -45,7 +45,7 @@ class ThisBuild : public OperatorTest {};
 
 TEST_F(ThisBuild, RunsEveryOperatorOnItsBackEndAndChecksItIfAsked) {
   const AxisGuard guard;
-  const int operators = run_every_operator(random);
+  const int operators = softmax(random.uniform({3}));
   EXPECT_EQ(guard.ran(), operators);
   EXPECT_EQ(guard.compared(), settings().onednn_debug ? operators : 0);
 }

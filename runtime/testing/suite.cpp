@@ -5,9 +5,10 @@
 #include <climits>
 #include <cstdio>
 
-#include "backends/backends.h"
 #include "core/text.h"
+#include "dispatch/backends.h"
 #include "oprt/error.h"
+#include "testing/example_tests.h"
 #include "testing/seeds.h"
 
 namespace oprt::test {
@@ -34,10 +35,18 @@ class SeedListener final : public testing::EmptyTestEventListener {
   int round_ = 0;
 };
 
+void fail_if_it_throws(const auto& check) {
+  try {
+    check();
+  } catch (const Error& error) {
+    // A test that has failed may have stopped early, and has a better message already.
+    if (!testing::Test::HasFailure()) ADD_FAILURE() << error.what();
+  }
+}
+
 }  // namespace
 
 int run_suite(int argc, char** argv, std::optional<Backend> checked_backend) {
-  testing::InitGoogleTest(&argc, argv);
   Seeds seeds;
   try {
     seeds = read_seeds();
@@ -47,6 +56,8 @@ int run_suite(int argc, char** argv, std::optional<Backend> checked_backend) {
     return 2;
   }
   suite_backend = checked_backend;
+  register_example_tests(checked_backend.has_value());
+  testing::InitGoogleTest(&argc, argv);
   const std::int64_t iterations = std::int64_t{GTEST_FLAG_GET(repeat)} * seeds.rounds;
   GTEST_FLAG_SET(repeat, static_cast<int>(std::clamp<std::int64_t>(iterations, -1, INT_MAX)));
   GTEST_FLAG_SET(death_test_style, "threadsafe");  // The engine's threads do not survive a fork.
@@ -58,22 +69,23 @@ std::uint64_t test_seed() {
   return running_seed;
 }
 
+void BackendTest::SetUp() {
+  if (!suite_backend) return;
+  if (!is_available(*suite_backend)) GTEST_SKIP() << why_unavailable(*suite_backend);
+  scope_.emplace(Dispatch{.kernels = find_kernels(*suite_backend), .debug_check = true});
+}
+
+void BackendTest::TearDown() {
+  fail_if_it_throws(wait_all);
+}
+
 void OperatorTest::SetUp() {
-  if (suite_backend) {
-    if (!is_available(*suite_backend)) GTEST_SKIP() << why_unavailable(*suite_backend);
-    scope_.emplace(Dispatch{.kernels = find_kernels(*suite_backend), .debug_check = true});
-  }
-  guard_.emplace();
+  BackendTest::SetUp();
+  if (!IsSkipped()) guard_.emplace();
 }
 
 void OperatorTest::TearDown() {
-  if (!guard_) return;
-  try {
-    guard_->verify();
-  } catch (const Error& error) {
-    // A test that has failed may have stopped early, and has a better message already.
-    if (!HasFailure()) ADD_FAILURE() << error.what();
-  }
+  if (guard_) fail_if_it_throws([this] { guard_->verify(); });
 }
 
 }  // namespace oprt::test

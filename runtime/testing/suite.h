@@ -19,9 +19,8 @@ int run_suite(int argc, char** argv, std::optional<Backend> checked_backend = st
 /// The seed that was printed for the test now running.
 std::uint64_t test_seed();
 
-/// For tests that run operators on the suite's back end. Each fails if that back end ran none, or
-/// if the debug check was asked for and compared none, whichever other tests share the process.
-class OperatorTest : public testing::Test {
+/// For tests that run operators on the suite's back end. An error that nothing read fails them.
+class BackendTest : public testing::Test {
  protected:
   void SetUp() override;
   void TearDown() override;
@@ -30,6 +29,16 @@ class OperatorTest : public testing::Test {
 
  private:
   std::optional<DispatchScope> scope_;
+};
+
+/// For operators that every back end has a kernel for. Each test fails if the back end ran none, or
+/// if the debug check was asked for and compared none, whichever other tests share the process.
+class OperatorTest : public BackendTest {
+ protected:
+  void SetUp() override;
+  void TearDown() override;
+
+ private:
   std::optional<AxisGuard> guard_;
 };
 

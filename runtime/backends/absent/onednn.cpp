@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "backends/backends.h"
+#include "dispatch/backends.h"
 
 const oprt::KernelSet* oprt::onednn_kernels() {
   return nullptr;

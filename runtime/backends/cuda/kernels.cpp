@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "backends/backends.h"
 #include "backends/cuda/blas.h"
 #include "backends/cuda/cudnn/list.h"
 #include "backends/cuda/device.h"
 #include "backends/cuda/launch.h"
 #include "backends/cuda/plan.h"
 #include "core/text.h"
+#include "dispatch/backends.h"
 
 namespace oprt::cuda {
 namespace {

@@ -9,13 +9,16 @@
 namespace oprt {
 
 /// The type of a tensor's elements. Later versions may add enumerators.
-enum class DType { float32, float64, int8, uint8, int32, int64 };
+enum class DType { float32, float64, int8, uint8, int32, int64, boolean, float16 };
 
 /// The enumerator's name.
 std::string to_string(DType dtype);
 
 /// Bytes in one element.
 std::size_t size_of(DType dtype);
+
+/// Whether it is float32, float64 or float16.
+bool is_floating(DType dtype);
 
 /// The DType whose elements are `T`.
 template <class T>
@@ -30,6 +33,8 @@ constexpr DType dtype_of() {
     return DType::uint8;
   } else if constexpr (std::is_same_v<T, std::int32_t>) {
     return DType::int32;
+  } else if constexpr (std::is_same_v<T, bool>) {
+    return DType::boolean;
   } else {
     static_assert(std::is_same_v<T, std::int64_t>, "no DType has elements of this type");
     return DType::int64;

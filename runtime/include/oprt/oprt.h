@@ -2,9 +2,11 @@
 #pragma once
 
 // The whole public API. Nothing outside this folder is stable.
+#include "oprt/autograd.h"
 #include "oprt/backend.h"
 #include "oprt/dtype.h"
 #include "oprt/error.h"
+#include "oprt/graph.h"
 #include "oprt/ops.h"
 #include "oprt/random.h"
 #include "oprt/resnet.h"

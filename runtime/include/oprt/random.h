@@ -23,6 +23,9 @@ class Random {
   /// A float32 tensor of values spread evenly from `low` to `high`.
   Tensor uniform(const Shape& shape, float low = 0, float high = 1);
 
+  /// A float32 tensor of normally distributed values.
+  Tensor normal(const Shape& shape, float mean = 0, float deviation = 1);
+
  private:
   std::uint64_t state_;
 };

@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace oprt {
 
@@ -34,6 +35,9 @@ class Shape {
   std::size_t rank_ = 0;
   std::int64_t elements_ = 1;
 };
+
+/// Positions of axes. A negative one counts from the end.
+using Axes = std::vector<std::int64_t>;
 
 /// Such as "(1, 3, 224, 224)".
 std::string to_string(const Shape& shape);
