@@ -45,9 +45,9 @@ class ThisBuild : public OperatorTest {};
 
 TEST_F(ThisBuild, RunsEveryOperatorOnItsBackEndAndChecksItIfAsked) {
   const AxisGuard guard;
-  const int operators = softmax(random.uniform({3}));
-  EXPECT_EQ(guard.ran(), operators);
-  EXPECT_EQ(guard.compared(), settings().onednn_debug ? operators : 0);
+  softmax(random.uniform({3, 5}));
+  EXPECT_EQ(guard.ran(), 1);
+  EXPECT_EQ(guard.compared(), settings().onednn_debug ? 1 : 0);
 }
 
 }  // namespace
