@@ -5,7 +5,7 @@ if(NOT STB_INCLUDE_DIR OR NOT STB_LIBRARY)
   message(FATAL_ERROR "The tutorials need stb (Debian: libstb-dev); or set OPRT_BUILD_TUTORIALS=off")
 endif()
 
-oprt_add_objects(oprt_tutorial_support harness.cpp picture.cpp)
+oprt_add_objects(oprt_tutorial_support harness.cpp options.cpp picture.cpp)
 target_include_directories(oprt_tutorial_support SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(oprt_tutorial_support PRIVATE ${STB_LIBRARY})
 
