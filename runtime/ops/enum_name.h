@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <initializer_list>
+#include <string>
+
+namespace oprt::ops {
+
+/// For messages. `names` are in the order of the enumerators; any other value gives its number.
+template <class Enum>
+std::string enum_name(Enum value, std::initializer_list<const char*> names) {
+  const auto position = static_cast<std::size_t>(value);
+  return position < names.size() ? names.begin()[position]
+                                 : std::to_string(static_cast<int>(value));
+}
+
+}  // namespace oprt::ops
