@@ -12,7 +12,7 @@ list(APPEND numeric_sources core/elements.cpp core/random.cpp core/tensor.cpp di
 oprt_optimise(${numeric_sources})
 
 oprt_find_sources(sources autograd backends core dispatch engine graph nn ops)
-add_library(oprt STATIC ${sources} options/absent/openmp.cpp)
+add_library(oprt STATIC ${sources})
 add_library(oprt::oprt ALIAS oprt)
 oprt_configure(oprt)
 target_include_directories(oprt INTERFACE include)
@@ -37,6 +37,8 @@ endif()
 if(OPRT_BUILD_TUTORIALS)
   add_subdirectory(tutorials)
 endif()
+
+add_subdirectory(options)
 
 # A back end is an object library, so that its include paths reach no other file.
 if(USE_ONEDNN)

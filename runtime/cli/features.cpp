@@ -7,6 +7,8 @@
 #include "core/text.h"
 #include "dispatch/backends.h"
 #include "dispatch/dispatch.h"
+#include "oprt/profiler.h"
+#include "options/options.h"
 
 namespace oprt::cli {
 namespace {
@@ -20,8 +22,14 @@ Feature feature(const char* option, Backend backend, std::string_view library) {
 }
 
 std::string row(std::string name, const std::string& value) {
-  name.resize(std::max<std::size_t>(name.size(), 12), ' ');
+  name.resize(std::max<std::size_t>(name.size(), 20), ' ');
   return concat("  ", name, value, "\n");
+}
+
+std::string state(const Feature& option) {
+  if (!option.enabled) return "off";
+  if (!option.value.empty()) return option.value;
+  return option.version.empty() ? "on" : concat("on, version ", option.version);
 }
 
 /// A JSON string, or null for an empty one.
@@ -41,7 +49,12 @@ Features find_features() {
   Features features;
   features.options = {feature("USE_ONEDNN", Backend::onednn, "onednn"),
                       feature("USE_CUDA", Backend::cuda, "cuda"),
-                      feature("USE_CUDNN", Backend::cuda, "cudnn")};
+                      feature("USE_CUDNN", Backend::cuda, "cudnn"),
+                      {"USE_OPENMP", !openmp_version().empty(), openmp_version()},
+                      feature("USE_BLAS", Backend::reference, "openblas"),
+                      {"USE_PROFILER", has_profiler(), ""},
+                      {"USE_SIGNAL_HANDLER", has_signal_handler(), ""},
+                      {"USE_SANITIZER", !sanitizers().empty(), "", std::string(sanitizers())}};
   for (std::size_t i = 0; i < backend_names.size(); ++i) {
     const auto backend = static_cast<Backend>(i);
     features.backends.push_back({to_string(backend), why_unavailable(backend)});
@@ -54,7 +67,7 @@ Features find_features() {
 std::string format_text(const Features& features) {
   std::string text = "Build options\n";
   for (const Feature& option : features.options) {
-    text += row(option.name, option.enabled ? concat("on, version ", option.version) : "off");
+    text += row(option.name, state(option));
   }
   text += "Back ends\n";
   for (const BackendStatus& backend : features.backends) {
@@ -63,14 +76,16 @@ std::string format_text(const Features& features) {
     if (!backend.unavailable.empty()) status = concat("unavailable: ", backend.unavailable);
     text += row(backend.name, status);
   }
-  return concat(text, "Debug check   ", features.onednn_debug ? "on" : "off", "\n");
+  return concat(text, "Debug check           ", features.onednn_debug ? "on" : "off", "\n");
 }
 
 std::string format_json(const Features& features) {
   std::string options;
   for (const Feature& option : features.options) {
-    options += concat(options.empty() ? "" : ", ", json_text(option.name), R"(: {"enabled": )",
-                      option.enabled, R"(, "version": )", json_text(option.version), "}");
+    options +=
+        concat(options.empty() ? "" : ", ", json_text(option.name), R"(: {"enabled": )",
+               option.enabled, R"(, "version": )", json_text(option.version),
+               option.value.empty() ? "" : concat(R"(, "value": )", json_text(option.value)), "}");
   }
   std::string backends;
   for (const BackendStatus& backend : features.backends) {

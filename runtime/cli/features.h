@@ -9,7 +9,8 @@ namespace oprt::cli {
 struct Feature {
   std::string name;  ///< The CMake option.
   bool enabled;
-  std::string version;  ///< Of the library behind it. Empty if not enabled.
+  std::string version;  ///< Of the library behind it. Empty if not enabled, or there is none.
+  std::string value{};  ///< Of an option that is more than on or off.
 };
 
 struct BackendStatus {

@@ -4,10 +4,9 @@
 namespace oprt {
 
 const KernelSet* find_kernels(Backend backend) {
-  static const auto* const reference = new KernelSet{.backend = Backend::reference};
   switch (backend) {
     case Backend::reference:
-      return reference;
+      return reference_kernels();
     case Backend::onednn:
       return onednn_kernels();
     case Backend::cuda:

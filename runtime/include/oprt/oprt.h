@@ -8,6 +8,7 @@
 #include "oprt/error.h"
 #include "oprt/graph.h"
 #include "oprt/ops.h"
+#include "oprt/profiler.h"
 #include "oprt/random.h"
 #include "oprt/resnet.h"
 #include "oprt/shape.h"

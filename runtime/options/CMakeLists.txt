@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: Apache-2.0
+# An option that is on builds the folder of its name as the object library oprt_NAME, so that its
+# flags reach no other file. One that is off links its twin in absent/.
+function(oprt_add_option name enabled)
+  if(enabled)
+    oprt_find_sources(sources ${name})
+    oprt_find_tests(tests ${name})
+    oprt_add_objects(oprt_${name} ${sources})
+    target_link_libraries(oprt PRIVATE oprt_${name})
+  else()
+    target_sources(oprt PRIVATE absent/${name}.cpp)
+    file(GLOB tests absent/${name}_test.cpp)
+  endif()
+  # A sanitizer takes the fatal signals for itself.
+  if(OPRT_BUILD_TESTS AND NOT (name STREQUAL signal_handler AND USE_SANITIZER))
+    target_sources(oprt_tests PRIVATE ${tests})
+  endif()
+endfunction()
+
+if("${USE_OPENMP}" STREQUAL "" AND NOT USE_SANITIZER STREQUAL thread)
+  find_package(OpenMP COMPONENTS CXX)
+  set(USE_OPENMP ${OpenMP_CXX_FOUND})
+endif()
+oprt_add_option(openmp "${USE_OPENMP}")
+if(USE_OPENMP)
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+  target_link_libraries(oprt_openmp PRIVATE OpenMP::OpenMP_CXX)
+endif()
+
+oprt_add_option(blas "${USE_BLAS}")
+if(USE_BLAS)
+  # The build of OpenBLAS that shares OpenMP's threads. A pool of its own would fight with them.
+  find_path(OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas-openmp openblas)
+  find_library(OPENBLAS_LIBRARY openblas PATH_SUFFIXES openblas-openmp)
+  if(NOT OPENBLAS_INCLUDE_DIR OR NOT OPENBLAS_LIBRARY)
+    message(FATAL_ERROR "USE_BLAS needs OpenBLAS (Debian: libopenblas-openmp-dev)")
+  endif()
+  target_include_directories(oprt_blas SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIR})
+  target_link_libraries(oprt_blas PRIVATE ${OPENBLAS_LIBRARY})
+  target_compile_options(oprt_blas PRIVATE -O3 -fno-math-errno)
+endif()
+
+oprt_add_option(profiler "${USE_PROFILER}")
+oprt_add_option(signal_handler "${USE_SIGNAL_HANDLER}")
+
+oprt_add_option(sanitizer "${USE_SANITIZER}")
+if(USE_SANITIZER)
+  target_compile_definitions(oprt_sanitizer PRIVATE OPRT_SANITIZERS="${USE_SANITIZER}")
+  target_link_options(oprt INTERFACE -fsanitize=${USE_SANITIZER})
+endif()
