@@ -32,6 +32,7 @@ struct ResizeOptions {
   bool exclude_outside = false;  ///< Give taps beyond the edge no weight, rather than repeat it.
 };
 
+/// An axis whose scale is 1 stays as it is. Shrinking does not filter against aliasing.
 Tensor resize(const Tensor& x, const ResizeOptions& options);
 
 /// From (N, C * factor^2, H, W) to (N, C, H * factor, W * factor), in PyTorch's order. Any type.
@@ -48,6 +49,7 @@ struct GridSampleOptions {
 };
 
 /// Reads `x` (N, C, H, W) at `grid` (N, rows, columns, 2), whose points are (x, y) from -1 to 1.
+/// The grid may have another floating type than `x`.
 Tensor grid_sample(const Tensor& x, const Tensor& grid, const GridSampleOptions& options = {});
 
 /// Samples `x` (N, C, H, W) at `transform` (N, 6), a 2 by 3 matrix, times each target (x, y, 1).
