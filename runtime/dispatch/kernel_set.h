@@ -39,6 +39,8 @@ struct KernelSet {
   std::vector<Library> libraries{};  ///< What it is built on.
   std::string unavailable{};         ///< Why it cannot run on this machine. Empty if it can.
 
+  /// The largest magnitude of an int8 weight whose products its kernels sum without saturating.
+  int int8_weight_limit = 127;
   mutable std::atomic<std::int64_t> ran{0};       ///< Operators that it computed.
   mutable std::atomic<std::int64_t> compared{0};  ///< Of those, how many the debug check saw.
 };

@@ -2,10 +2,32 @@
 #include "engine/engine.h"
 
 #include <algorithm>
+#include <chrono>
 #include <exception>
 #include <utility>
 
 namespace oprt {
+namespace {
+
+constexpr std::size_t most_spare_tasks = 4096;
+
+/// To sleep and be woken costs more than a small operator does, so a thread first waits awake for
+/// about as long as that would take.
+template <class Condition>
+bool spin_until(const Condition& holds) {
+  if (holds()) return true;
+  const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(20);
+  while (std::chrono::steady_clock::now() < end) {
+    if (holds()) return true;
+  }
+  return false;
+}
+
+void relock(std::unique_lock<std::mutex>& lock) {
+  if (!spin_until([&] { return lock.try_lock(); })) lock.lock();
+}
+
+}  // namespace
 
 /// One task's use of one variable, and its place in that variable's queue.
 struct Variable::Claim {
@@ -28,6 +50,7 @@ struct Engine::Task {
   std::size_t claims_waiting = 0;
   std::uint64_t order = 0;
   std::list<Task>::iterator position;
+  Task* next_ready = nullptr;
 
   Claim& claim(const VariablePtr& variable) {
     const auto found = std::ranges::find(claims, variable, &Claim::variable);
@@ -52,15 +75,12 @@ Engine::~Engine() {
 
 void Engine::push(Work work, const std::vector<VariablePtr>& reads,
                   const std::vector<VariablePtr>& writes) {
-  std::list<Task> one_task(1);
-  Task& task = one_task.front();
+  Lock lock = acquire();
+  Task& task = new_task(workers_.empty());
   task.work = std::move(work);
-  task.runs_on_caller = workers_.empty();
   for (const VariablePtr& variable : reads) task.claim(variable).reads = true;
   for (const VariablePtr& variable : writes) task.claim(variable).writes = true;
-
-  Lock lock(mutex_);
-  enqueue(std::move(one_task));
+  enqueue(task);
   if (task.runs_on_caller) {
     progress_.wait(lock, [&] { return task.claims_waiting == 0; });
     execute(task, lock);
@@ -68,12 +88,10 @@ void Engine::push(Work work, const std::vector<VariablePtr>& reads,
 }
 
 void Engine::read(const VariablePtr& variable, const Work& work) {
-  std::list<Task> one_task(1);
-  one_task.front().runs_on_caller = true;
-  one_task.front().claim(variable).reads = true;
-
-  Lock lock(mutex_);
-  Task& task = enqueue(std::move(one_task));
+  Lock lock = acquire();
+  Task& task = new_task(true);
+  task.claim(variable).reads = true;
+  enqueue(task);
   progress_.wait(lock, [&] { return task.claims_waiting == 0; });
   std::exception_ptr exception;
   if (variable->failure_) {
@@ -106,12 +124,26 @@ void Engine::wait_all() {
   std::rethrow_exception(std::ranges::min(failures, {}, &Failure::order)->exception);
 }
 
-Engine::Task& Engine::enqueue(std::list<Task> one_task) {
-  Task& task = one_task.front();
-  task.position = one_task.begin();
+Engine::Lock Engine::acquire() {
+  Lock lock(mutex_, std::defer_lock);
+  relock(lock);
+  return lock;
+}
+
+/// It stays first among the spare ones until enqueue(), so an exception before that loses nothing.
+Engine::Task& Engine::new_task(bool runs_on_caller) {
+  if (spare_.empty()) spare_.emplace_front();
+  Task& task = spare_.front();
+  task.position = spare_.begin();
+  task.claims.clear();
+  task.runs_on_caller = runs_on_caller;
+  return task;
+}
+
+void Engine::enqueue(Task& task) {
   task.order = ++pushed_;
   task.claims_waiting = task.claims.size();
-  unfinished_.splice(unfinished_.end(), one_task);
+  unfinished_.splice(unfinished_.end(), spare_, task.position);
   if (task.claims.empty()) make_ready(task);
   for (Claim& claim : task.claims) {
     Variable& variable = *claim.variable;
@@ -119,7 +151,6 @@ Engine::Task& Engine::enqueue(std::list<Task> one_task) {
     variable.last_waiting_ = &claim;
     grant_claims(variable);
   }
-  return task;
 }
 
 void Engine::grant_claims(Variable& variable) {
@@ -139,7 +170,10 @@ void Engine::make_ready(Task& task) {
   if (task.runs_on_caller) {
     progress_.notify_all();
   } else {
-    ready_.push_back(&task);
+    task.next_ready = nullptr;
+    (first_ready_ ? last_ready_->next_ready : first_ready_) = &task;
+    last_ready_ = &task;
+    has_ready_.store(true, std::memory_order_relaxed);
     work_ready_.notify_one();
   }
 }
@@ -159,7 +193,7 @@ void Engine::execute(Task& task, Lock& lock) {
     exception = std::current_exception();
   }
   task.work = nullptr;  // What it holds may be slow to free, so not under the lock.
-  lock.lock();
+  relock(lock);
 
   if (exception) {
     failure = std::make_shared<Failure>(Failure{task.order, std::move(exception)});
@@ -180,16 +214,23 @@ void Engine::finish(Task& task, const std::shared_ptr<Failure>& failure) {
     grant_claims(variable);
   }
   if (task.position == unfinished_.begin()) progress_.notify_all();
-  unfinished_.erase(task.position);
+  task.claims.clear();
+  spare_.splice(spare_.begin(), unfinished_, task.position);
+  if (spare_.size() > most_spare_tasks) spare_.pop_back();
 }
 
 void Engine::serve() {
   Lock lock(mutex_);
   while (true) {
-    work_ready_.wait(lock, [this] { return stopping_ || !ready_.empty(); });
-    if (ready_.empty()) return;
-    Task& task = *ready_.front();
-    ready_.pop_front();
+    if (!first_ready_) {
+      lock.unlock();
+      spin_until([this] { return has_ready_.load(std::memory_order_relaxed); });
+      relock(lock);
+    }
+    work_ready_.wait(lock, [this] { return stopping_ || first_ready_ != nullptr; });
+    if (!first_ready_) return;
+    Task& task = *std::exchange(first_ready_, first_ready_->next_ready);
+    has_ready_.store(first_ready_ != nullptr, std::memory_order_relaxed);
     execute(task, lock);
   }
 }

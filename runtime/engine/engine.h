@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <list>
 #include <mutex>
@@ -52,8 +52,11 @@ class Engine {
   using Failure = Variable::Failure;
   using Lock = std::unique_lock<std::mutex>;
 
+  Lock acquire();
+
   // These need the mutex held.
-  Task& enqueue(std::list<Task> one_task);
+  Task& new_task(bool runs_on_caller);
+  void enqueue(Task& task);
   void grant_claims(Variable& variable);
   void make_ready(Task& task);
   void execute(Task& task, Lock& lock);
@@ -66,7 +69,10 @@ class Engine {
   std::condition_variable work_ready_;  ///< Wakes workers.
   std::condition_variable progress_;    ///< Wakes callers.
   std::list<Task> unfinished_;          ///< In the order pushed.
-  std::deque<Task*> ready_;
+  std::list<Task> spare_;  ///< Finished ones, so that a push need not allocate.
+  Task* first_ready_ = nullptr;
+  Task* last_ready_ = nullptr;
+  std::atomic<bool> has_ready_{false};  ///< A hint for workers that do not hold the mutex.
   std::vector<std::shared_ptr<Failure>> unreported_;
   std::uint64_t pushed_ = 0;
   bool stopping_ = false;

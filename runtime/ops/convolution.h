@@ -43,6 +43,9 @@ class Convolution final : public Operator {
   void reference(const Call& call) const override;
   Tensors backward(const Backward& pass) const override;
 
+  template <class Run>
+  void compute(Run& run) const;  ///< In convolution_products.h.
+
  private:
   ConvolutionAttributes settings_;
 };
@@ -62,6 +65,9 @@ class TransposedConvolution final : public Operator {
   void reference(const Call& call) const override;
   Tensors backward(const Backward& pass) const override;
 
+  template <class Run>
+  void compute(Run& run) const;  ///< In convolution_products.h.
+
  private:
   ConvolutionAttributes settings_;
   Shape images_;
@@ -78,6 +84,9 @@ class ConvolutionWeightGradient final : public Operator {
   std::string attributes() const override;
   Types infer(const Types& inputs) const override;
   void reference(const Call& call) const override;
+
+  template <class Run>
+  void compute(Run& run) const;  ///< In convolution_products.h.
 
  private:
   ConvolutionAttributes settings_;

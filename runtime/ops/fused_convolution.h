@@ -38,6 +38,9 @@ class FusedConvolution final : public Operator {
   Types infer(const Types& inputs) const override;
   void reference(const Call& call) const override;
 
+  template <class Run>
+  void compute(Run& run) const;  ///< In fused_convolution_product.h.
+
  private:
   ConvolutionAttributes settings_;
   Epilogue epilogue_;

@@ -28,14 +28,21 @@ struct Slide {
   }
   OPRT_PORTABLE bool holds(Index position) const { return position >= 0 && position < input; }
 
-  /// The output whose `tap` reads this input position, or -1.
-  OPRT_PORTABLE Index reader_of(Index position, Index tap) const {
-    const Index offset = position + padding - tap * dilation;
-    if (offset < 0 || (stride > 1 && offset % stride != 0)) return -1;
-    const Index at_output = stride > 1 ? offset / stride : offset;
-    return at_output < output ? at_output : -1;
+  /// The windows from first_reader() to before end_of_readers() span this input position.
+  OPRT_PORTABLE Index first_reader(Index position) const {
+    const Index beyond = position + padding - span();
+    return beyond < 0 ? 0 : beyond / stride + 1;
   }
-
+  OPRT_PORTABLE Index end_of_readers(Index position) const {
+    const Index end = (position + padding) / stride + 1;
+    return end < output ? end : output;
+  }
+  /// The tap with which one of those windows reads the position, or -1 if it lies between two.
+  OPRT_PORTABLE Index tap_on(Index position, Index at_output) const {
+    const Index offset = position - source(at_output, 0);
+    if (dilation == 1) return offset;
+    return offset % dilation == 0 ? offset / dilation : -1;
+  }
   OPRT_PORTABLE Index span() const { return (window - 1) * dilation + 1; }
 };
 
@@ -96,13 +103,16 @@ struct Windows {
   template <class Visit>
   OPRT_PORTABLE void for_each_reader(Index pixel, const Visit& visit) const {
     const Point at = input_point(pixel);
-    for (Index i = 0; i < depth.window; ++i) {
-      const Index d = depth.reader_of(at.depth, i);
-      for (Index j = 0; j < rows.window && d >= 0; ++j) {
-        const Index r = rows.reader_of(at.row, j);
-        for (Index k = 0; k < columns.window && r >= 0; ++k) {
-          const Index c = columns.reader_of(at.column, k);
-          if (c < 0) continue;
+    const Point end{depth.end_of_readers(at.depth), rows.end_of_readers(at.row),
+                    columns.end_of_readers(at.column)};
+    const Index first_column = columns.first_reader(at.column);
+    for (Index d = depth.first_reader(at.depth); d < end.depth; ++d) {
+      const Index i = depth.tap_on(at.depth, d);
+      for (Index r = rows.first_reader(at.row); r < end.row && i >= 0; ++r) {
+        const Index j = rows.tap_on(at.row, r);
+        for (Index c = first_column; c < end.column && j >= 0; ++c) {
+          const Index k = columns.tap_on(at.column, c);
+          if (k < 0) continue;
           visit((i * rows.window + j) * columns.window + k,
                 (d * rows.output + r) * columns.output + c);
         }

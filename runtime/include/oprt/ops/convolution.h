@@ -55,7 +55,8 @@ struct PoolingOptions {
   bool ceil = false;
 };
 
-/// Reduces each window of `x`. The first of equal maxima gets the gradient.
+/// Reduces each window of `x`. The first of equal maxima gets the gradient. Besides
+/// floating types it takes int8 and uint8, whose averages are rounded.
 Tensor pooling(const Tensor& x, const PoolingOptions& options);
 
 struct PatchOptions {
