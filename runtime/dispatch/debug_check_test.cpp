@@ -4,10 +4,10 @@
 #include <limits>
 
 #include "dispatch/dispatch.h"
+#include "oprt/ops.h"
 #include "ops/binary.h"
 #include "ops/convolution.h"
 #include "ops/fully_connected.h"
-#include "oprt/ops.h"
 #include "testing/assertions.h"
 #include "testing/suite.h"
 

@@ -4,9 +4,9 @@
 #include <stdexcept>
 #include <thread>
 
-#include "dispatch/backends.h"
 #include "backends/size_guard.h"
 #include "core/tensor_data.h"
+#include "dispatch/backends.h"
 #include "dispatch/dispatch.h"
 #include "oprt/error.h"
 #include "oprt/ops.h"

@@ -69,7 +69,7 @@ class Engine {
   std::condition_variable work_ready_;  ///< Wakes workers.
   std::condition_variable progress_;    ///< Wakes callers.
   std::list<Task> unfinished_;          ///< In the order pushed.
-  std::list<Task> spare_;  ///< Finished ones, so that a push need not allocate.
+  std::list<Task> spare_;               ///< Finished ones, so that a push need not allocate.
   Task* first_ready_ = nullptr;
   Task* last_ready_ = nullptr;
   std::atomic<bool> has_ready_{false};  ///< A hint for workers that do not hold the mutex.

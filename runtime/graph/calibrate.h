@@ -20,8 +20,8 @@ struct Span {
   float scale() const;
 };
 
-/// Runs `batches`, and gives a Span for each value of the program. Only those `wanted` are measured.
-/// Throws Error if there is no batch, or a value is not finite.
+/// Runs `batches`, and gives a Span for each value of the program. Only those `wanted` are
+/// measured. Throws Error if there is no batch, or a value is not finite.
 std::vector<Span> calibrate(const Executable& executable, const std::vector<bool>& wanted,
                             const std::vector<Tensors>& batches, Calibration method);
 

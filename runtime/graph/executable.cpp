@@ -144,7 +144,8 @@ void Executable::compute(const Request& request) const {
 void Executable::compute_step(std::size_t index, const Request& request) const {
   const graph::Node& node = program_.nodes[index];
   Step& step = steps_[index];
-  for (std::size_t i = 0; i < node.inputs.size(); ++i) step.call.inputs[i] = values_[node.inputs[i]];
+  for (std::size_t i = 0; i < node.inputs.size(); ++i)
+    step.call.inputs[i] = values_[node.inputs[i]];
   // The debug check needs every input again after the kernel.
   step.call.expendable = request.dispatch.debug_check ? nullptr : step.expendable;
   execute(*node.op, step.call, request.dispatch);

@@ -84,9 +84,9 @@ class Fusion {
     if (!op || !program_->has_constant_parameters(node)) return std::nullopt;
     const Tensor& weight = replay[node.inputs[1]];
     if (weight.dtype() != DType::float32) return std::nullopt;
-    return Chain{op->settings(), replay[node.inputs[0]], weight,
-                 node.inputs.size() > 2 ? replay[node.inputs[2]]
-                                        : Tensor::full({weight.shape()[0]}, 0)};
+    return Chain{
+        op->settings(), replay[node.inputs[0]], weight,
+        node.inputs.size() > 2 ? replay[node.inputs[2]] : Tensor::full({weight.shape()[0]}, 0)};
   }
 
   /// The result of `chain` is input `position` of `node`.
@@ -114,8 +114,8 @@ class Fusion {
 
   static bool join_binary(Chain& chain, const ops::Binary& op, const Tensor& other,
                           const Shape& y) {
-    const bool adds = op.kind() == ops::BinaryKind::add;
-    if (!adds && op.kind() != ops::BinaryKind::multiply) return false;
+    const bool adds = op.kind() == ops::Binary::Kind::add;
+    if (!adds && op.kind() != ops::Binary::Kind::multiply) return false;
     if (const Tensor values = per_channel(other, y); values.defined()) {
       if (adds) {
         chain.bias = chain.bias + values;

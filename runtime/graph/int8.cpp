@@ -166,10 +166,10 @@ Program products_as_convolutions(const Program& program) {
     const Tensor& weight = replay[node.inputs[1]];
     const Index hidden = weight.shape()[0];
     const Index features = weight.shape()[1];
-    const Tensor responses =
-        convolution(reshape(replay[node.inputs[0]], {y.shape().elements() / hidden, features, 1, 1}),
-                    reshape(weight, {hidden, features, 1, 1}),
-                    node.inputs.size() > 2 ? replay[node.inputs[2]] : Tensor());
+    const Tensor responses = convolution(
+        reshape(replay[node.inputs[0]], {y.shape().elements() / hidden, features, 1, 1}),
+        reshape(weight, {hidden, features, 1, 1}),
+        node.inputs.size() > 2 ? replay[node.inputs[2]] : Tensor());
     replay[node.outputs[0]] = reshape_like(responses, y);
   });
 }

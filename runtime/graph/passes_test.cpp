@@ -34,9 +34,12 @@ class Passes : public BackendTest {
 
   /// A convolution and a batch norm that keep the shape.
   Function layer() {
-    const std::vector<Tensor> p{draw({channels, channels, 3, 3}, -0.2F, 0.2F), draw({channels}),
-                                draw({channels}, 0.5F, 1),  draw({channels}),
-                                draw({channels}),           draw({channels}, 0.5F, 2)};
+    const std::vector<Tensor> p{draw({channels, channels, 3, 3}, -0.2F, 0.2F),
+                                draw({channels}),
+                                draw({channels}, 0.5F, 1),
+                                draw({channels}),
+                                draw({channels}),
+                                draw({channels}, 0.5F, 2)};
     return [p](const Tensor& input) {
       return batch_norm(convolution(input, p[0], p[1], {.padding = {1, 1}}), p[2], p[3], p[4], p[5],
                         {.fix_gamma = false});

@@ -77,8 +77,8 @@ ConvolutionGeometry ConvolutionAttributes::geometry(const Shape& images,
                        " equal groups"));
   }
   if (weight[1] != g.channels_per_group()) {
-    throw Error(concat("each filter has ", weight[1], " channels, but must have ",
-                       g.channels_per_group()));
+    throw Error(
+        concat("each filter has ", weight[1], " channels, but must have ", g.channels_per_group()));
   }
   return g;
 }
@@ -136,8 +136,8 @@ Types TransposedConvolution::infer(const Types& inputs) const {
     throw Error("the images have no pixels");
   }
   if (weight[0] != responses[1]) {
-    throw Error(concat("the weight is for ", weight[0], " channels, but the input has ",
-                       responses[1]));
+    throw Error(
+        concat("the weight is for ", weight[0], " channels, but the input has ", responses[1]));
   }
   const ConvolutionGeometry g = with_responses(settings_.geometry(images_, weight), responses);
   require_shape("the input", responses, g.output_shape(g.filters));

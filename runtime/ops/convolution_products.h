@@ -10,11 +10,11 @@ namespace oprt::ops {
 /// A position in a flat array, and on the spatial axes. Two add up to an element or to padding.
 struct Spot {
   Index offset;
-  Point point;
+  Position point;
 };
 
 /// Of `pixels`, whose planes have `size`, the one at the sum of two spots; 0 in the padding.
-OPRT_PORTABLE inline double pixel_at(const Reader& pixels, const Point& size, const Spot& a,
+OPRT_PORTABLE inline double pixel_at(const Reader& pixels, const Position& size, const Spot& a,
                                      const Spot& b) {
   const Index d = a.point.depth + b.point.depth;
   const Index r = a.point.row + b.point.row;
@@ -29,13 +29,13 @@ struct Patches : ConvolutionGeometry {
 
   /// Where the window of an output position starts, in channel 0 of a sample.
   OPRT_PORTABLE Spot corner(Index sample, Index position) const {
-    const Point at = output_point(position);
+    const Position at = output_point(position);
     return {sample * channels * input_area(),
             {depth.source(at.depth, 0), rows.source(at.row, 0), columns.source(at.column, 0)}};
   }
   /// From a corner to what weight `k` of a filter of `group` multiplies.
   OPRT_PORTABLE Spot reach(Index group, Index k) const {
-    const Point tap = tap_point(k % taps());
+    const Position tap = tap_point(k % taps());
     return {(group * channels_per_group() + k / taps()) * input_area(),
             {tap.depth * depth.dilation, tap.row * rows.dilation, tap.column * columns.dilation}};
   }
@@ -146,7 +146,7 @@ struct ImageProduct {
   /// reads a pixel only if both leave the same.
   struct Strided {
     Spot steps;
-    Point rest;
+    Position rest;
     Index offset;  ///< In the images for a column, in the weight for a term.
   };
   struct Row {
@@ -165,7 +165,7 @@ struct ImageProduct {
   OPRT_PORTABLE Strided column(Index group, Index j) const {
     const Index sample = j / g.input_area();
     const Index pixel = j % g.input_area();
-    const Point at = g.input_point(pixel);
+    const Position at = g.input_point(pixel);
     return in_strides(
         {at.depth + g.depth.padding, at.row + g.rows.padding, at.column + g.columns.padding}, 1,
         sample * g.filters + group * g.filters_per_group(),
@@ -173,7 +173,7 @@ struct ImageProduct {
   }
   OPRT_PORTABLE Strided term(Index k) const {
     const Index filter = k / g.taps();
-    const Point tap = g.tap_point(k % g.taps());
+    const Position tap = g.tap_point(k % g.taps());
     return in_strides(
         {tap.depth * g.depth.dilation, tap.row * g.rows.dilation, tap.column * g.columns.dilation},
         -1, filter, filter * g.filter_size() + k % g.taps());
@@ -192,9 +192,9 @@ struct ImageProduct {
     end(r.channel, c.offset + r.channel * g.input_area(), sum);
   }
 
-  OPRT_PORTABLE Strided in_strides(const Point& p, Index sign, Index plane, Index offset) const {
-    const Point steps{sign * (p.depth / g.depth.stride), sign * (p.row / g.rows.stride),
-                      sign * (p.column / g.columns.stride)};
+  OPRT_PORTABLE Strided in_strides(const Position& p, Index sign, Index plane, Index offset) const {
+    const Position steps{sign * (p.depth / g.depth.stride), sign * (p.row / g.rows.stride),
+                         sign * (p.column / g.columns.stride)};
     return {{plane * g.output_area(), steps},
             {p.depth % g.depth.stride, p.row % g.rows.stride, p.column % g.columns.stride},
             offset};
@@ -203,20 +203,22 @@ struct ImageProduct {
 
 template <class Run>
 void Convolution::compute(Run& run) const {
-  sum_products(run, ResponseProduct<AddBias>{{geometry(run.call()), run.input(0)},
-                                             run.input(1),
-                                             {run.input(2), run.output()}});
+  sum_products(
+      run, ResponseProduct<AddBias>{
+               {geometry(run.call()), run.input(0)}, run.input(1), {run.input(2), run.output()}});
 }
 
 template <class Run>
 void TransposedConvolution::compute(Run& run) const {
-  sum_products(run, ImageProduct{geometry(run.call()), run.input(0), run.input(1),
-                                 {run.input(2), run.output()}});
+  sum_products(
+      run,
+      ImageProduct{geometry(run.call()), run.input(0), run.input(1), {run.input(2), run.output()}});
 }
 
 template <class Run>
 void ConvolutionWeightGradient::compute(Run& run) const {
-  sum_products(run, WeightProduct{{geometry(run.call()), run.input(0)}, run.input(1), run.output()});
+  sum_products(run,
+               WeightProduct{{geometry(run.call()), run.input(0)}, run.input(1), run.output()});
 }
 
 }  // namespace oprt::ops

@@ -61,18 +61,18 @@ Example transposed_example(const Draw& draw) {
 }
 
 OPERATOR_EXAMPLES() {
-  examples.push_back(
-      {"convolution",
-       [](const Draw& draw) -> Example {
-         const ConvolutionCase c = draw_convolution(draw, draw.integer(1, 3));
-         return {with_optional({c.x, c.weight}, c.bias),
-                 [=](Inputs x) { return convolution(x[0], x[1], bias_among(x), c.options); }};
-       },
-       []() -> LargeExample {
-         return {{blank({1, 1, huge}), blank({2, 1, 3}), blank({2})},
-                 [](Inputs x) { return convolution(x[0], x[1], x[2]); },
-                 {{1, 2, huge - 2}}};
-       }});
+  examples.push_back({"convolution",
+                      [](const Draw& draw) -> Example {
+                        const ConvolutionCase c = draw_convolution(draw, draw.integer(1, 3));
+                        return {with_optional({c.x, c.weight}, c.bias), [=](Inputs x) {
+                                  return convolution(x[0], x[1], bias_among(x), c.options);
+                                }};
+                      },
+                      []() -> LargeExample {
+                        return {{blank({1, 1, huge}), blank({2, 1, 3}), blank({2})},
+                                [](Inputs x) { return convolution(x[0], x[1], x[2]); },
+                                {{1, 2, huge - 2}}};
+                      }});
   examples.push_back({"transposed_convolution", transposed_example, []() -> LargeExample {
                         return {{blank({1, 1, huge}), blank({1, 2, 3})},
                                 [](Inputs x) { return transposed_convolution(x[0], x[1]); },
@@ -108,7 +108,9 @@ class Definition {
  private:
   std::int64_t side(std::size_t axis) const {
     const std::int64_t reach = options_.dilation[axis] * (filter_[axis + 2] - 1) + 1;
-    return (in_[axis + 2] + options_.padding[axis] + options_.padding_end[axis] - reach) / options_.stride[axis] + 1;
+    return (in_[axis + 2] + options_.padding[axis] + options_.padding_end[axis] - reach) /
+               options_.stride[axis] +
+           1;
   }
 
   float at(std::int64_t n, std::int64_t f, std::int64_t row, std::int64_t column) const {
@@ -193,9 +195,9 @@ TEST_F(Convolution, TransposedSpreadsEachPixelOverAWindow) {
       transposed_convolution(Tensor::from({1, 1, 2}, {1, 10}), Tensor::from({1, 1, 3}, {1, 2, 3}),
                              Tensor::full({1}, 100), {.stride = {2}, .output_padding = {1}});
   EXPECT_TRUE(holds(y, {1, 1, 6}, {101, 102, 113, 120, 130, 100}));
-  EXPECT_TRUE(refuses(
-      [] { transposed_convolution(one_to_nine(), one_to_nine(), {}, {.padding = {3, 0}}); },
-      {"transposed_convolution: a padding of 6 leaves nothing"}));
+  EXPECT_TRUE(
+      refuses([] { transposed_convolution(one_to_nine(), one_to_nine(), {}, {.padding = {3, 0}}); },
+              {"transposed_convolution: a padding of 6 leaves nothing"}));
 }
 
 /// Not a HostRun by type, so that products take the path that a GPU takes.

@@ -4,7 +4,6 @@
 #include "core/text.h"
 #include "ops/checks.h"
 #include "ops/fused_convolution_product.h"
-#include "ops/unary.h"
 
 namespace oprt::ops {
 
@@ -16,7 +15,7 @@ std::string FusedConvolution::attributes() const {
   std::string text = settings_.text();
   if (epilogue_.has_addend) text += " addend=true";
   if (epilogue_.activation.kind != UnaryFunction::Kind::identity) {
-    text += concat(" activation=", Unary(epilogue_.activation).name());
+    text += concat(" activation=", epilogue_.activation.name());
   }
   return concat(text, " output=", epilogue_.output);
 }

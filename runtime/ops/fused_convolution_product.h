@@ -24,13 +24,7 @@ struct ApplyEpilogue {
     if (addend) sum.add(epilogue.addend_scale * addend[at]);
     const UnaryFunction& f = epilogue.activation;
     const double value = f.value(sum.value);
-    double error = 0;
-    if (y.tolerances) {
-      const double before = sum.tolerance();
-      error = std::fmax(std::fabs(f.value(sum.value + before) - value),
-                        std::fabs(f.value(sum.value - before) - value)) +
-              f.tolerance(sum.value, value);
-    }
+    double error = y.tolerances ? f.tolerance(sum.value, sum.tolerance()) : 0;
     if (epilogue.output == DType::float32) return y.set(at, value, error);
     const double steps = value / epilogue.output_scale;
     error = error / epilogue.output_scale + 4 * unit_roundoff * std::fabs(steps);

@@ -78,8 +78,8 @@ class Matmul final : public Operator {
 
   template <class Run>
   void compute(Run& run) const {
-    sum_products(run, MatrixProduct{geometry(run.call()), run.input(0), run.input(1), {},
-                                    run.output()});
+    sum_products(run,
+                 MatrixProduct{geometry(run.call()), run.input(0), run.input(1), {}, run.output()});
   }
 
  private:

@@ -24,10 +24,10 @@ Windows PatchAttributes::geometry(const Shape& images) const {
 }
 
 std::string PatchAttributes::attributes() const {
-  return concat("window=", options_.window,
-                describe({.stride = options_.stride,
-                          .padding = options_.padding,
-                          .dilation = options_.dilation}));
+  return concat(
+      "window=", options_.window,
+      describe(
+          {.stride = options_.stride, .padding = options_.padding, .dilation = options_.dilation}));
 }
 
 Types Im2col::infer(const Types& inputs) const {

@@ -33,8 +33,10 @@ Windows sliding(const Shape& images, const PoolingOptions& options, const Window
 }  // namespace
 
 PoolingAttributes::PoolingAttributes(std::string_view name, PoolingOptions options)
-    : Operator(name), options_(std::move(options)),
-      steps_{options_.stride, options_.padding, options_.padding_end, options_.dilation, options_.ceil} {}
+    : Operator(name),
+      options_(std::move(options)),
+      steps_{options_.stride, options_.padding, options_.padding_end, options_.dilation,
+             options_.ceil} {}
 
 PoolingGeometry PoolingAttributes::geometry(const Shape& images) const {
   if (options_.kind != PoolingKind::max && options_.kind != PoolingKind::average) {
@@ -48,8 +50,7 @@ std::string PoolingAttributes::attributes() const {
   const bool is_max = options_.kind == PoolingKind::max;
   return concat(is_max ? "kind=max" : "kind=average",
                 options_.global ? " global=true" : concat(" window=", options_.window),
-                describe(steps_),
-                is_max || options_.count_padding ? "" : " count_padding=false");
+                describe(steps_), is_max || options_.count_padding ? "" : " count_padding=false");
 }
 
 Types Pooling::infer(const Types& inputs) const {

@@ -18,7 +18,7 @@ struct PoolingGeometry : Windows {
   /// What the average at an output position divides by. What a last window has beyond the padding
   /// never counts.
   OPRT_PORTABLE double divisor(Index position) const {
-    const Point at = output_point(position);
+    const Position at = output_point(position);
     const Index count =
         counted(depth, at.depth) * counted(rows, at.row) * counted(columns, at.column);
     return static_cast<double>(count > 0 ? count : 1);

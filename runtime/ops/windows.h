@@ -47,7 +47,7 @@ struct Slide {
 };
 
 /// A position on the three spatial axes.
-struct Point {
+struct Position {
   Index depth;
   Index row;
   Index column;
@@ -67,12 +67,14 @@ struct Windows {
   OPRT_PORTABLE Index output_area() const { return depth.output * rows.output * columns.output; }
   OPRT_PORTABLE Index taps() const { return depth.window * rows.window * columns.window; }
 
-  OPRT_PORTABLE Point input_point(Index i) const { return point(i, rows.input, columns.input); }
-  OPRT_PORTABLE Point output_point(Index i) const { return point(i, rows.output, columns.output); }
-  OPRT_PORTABLE Point tap_point(Index i) const { return point(i, rows.window, columns.window); }
+  OPRT_PORTABLE Position input_point(Index i) const { return point(i, rows.input, columns.input); }
+  OPRT_PORTABLE Position output_point(Index i) const {
+    return point(i, rows.output, columns.output);
+  }
+  OPRT_PORTABLE Position tap_point(Index i) const { return point(i, rows.window, columns.window); }
 
   /// The pixel that `tap` of the window at `at` reads, or -1 in the padding.
-  OPRT_PORTABLE Index source(const Point& at, const Point& tap) const {
+  OPRT_PORTABLE Index source(const Position& at, const Position& tap) const {
     const Index d = depth.source(at.depth, tap.depth);
     const Index r = rows.source(at.row, tap.row);
     const Index c = columns.source(at.column, tap.column);
@@ -84,7 +86,7 @@ struct Windows {
   /// that is not in the padding.
   template <class Visit>
   OPRT_PORTABLE void for_each_source(Index position, const Visit& visit) const {
-    const Point at = output_point(position);
+    const Position at = output_point(position);
     for (Index i = 0; i < depth.window; ++i) {
       const Index d = depth.source(at.depth, i);
       for (Index j = 0; j < rows.window && depth.holds(d); ++j) {
@@ -102,9 +104,9 @@ struct Windows {
   /// Calls `visit(tap, position)` for each window that reads `pixel`.
   template <class Visit>
   OPRT_PORTABLE void for_each_reader(Index pixel, const Visit& visit) const {
-    const Point at = input_point(pixel);
-    const Point end{depth.end_of_readers(at.depth), rows.end_of_readers(at.row),
-                    columns.end_of_readers(at.column)};
+    const Position at = input_point(pixel);
+    const Position end{depth.end_of_readers(at.depth), rows.end_of_readers(at.row),
+                       columns.end_of_readers(at.column)};
     const Index first_column = columns.first_reader(at.column);
     for (Index d = depth.first_reader(at.depth); d < end.depth; ++d) {
       const Index i = depth.tap_on(at.depth, d);
@@ -129,7 +131,7 @@ struct Windows {
   Shape output_shape(Index planes) const;
 
  private:
-  OPRT_PORTABLE static Point point(Index i, Index height, Index width) {
+  OPRT_PORTABLE static Position point(Index i, Index height, Index width) {
     return {i / width / height, i / width % height, i % width};
   }
 };
