@@ -3,6 +3,7 @@
 
 #include "core/settings.h"
 #include "oprt/ops/activation.h"
+#include "oprt/ops/shape.h"
 #include "ops/softmax.h"
 #include "testing/assertions.h"
 #include "testing/suite.h"
@@ -29,7 +30,7 @@ TEST_F(Guard, FailsWhenTheBackEndRanNothingSinceItStarted) {
   run_with(false);
   const AxisGuard guard(kernels, false);
   const DispatchScope scope({.kernels = &kernels});
-  softmax(Tensor::full({2}, 0));  // Falls back to the reference.
+  full_like(Tensor::full({2}, 0), 1);  // Falls back to the reference.
   EXPECT_TRUE(fails_with([&] { guard.verify(); }, {"the onednn back end ran no operator"}));
 }
 
