@@ -19,4 +19,13 @@ Tensor number_like(const Tensor& model, double number) {
   return Tensor::full({}, as_type(number, model.dtype()), model.dtype());
 }
 
+void require_finite(std::string_view name, float value) {
+  if (!std::isfinite(value)) throw Error(concat(name, " is ", value, ", but must be finite"));
+}
+
+void require_probability(std::string_view name, float value) {
+  if (value >= 0 && value <= 1) return;
+  throw Error(concat(name, " is ", value, ", but must be from 0 to 1"));
+}
+
 }  // namespace oprt::ops

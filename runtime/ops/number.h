@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include <string_view>
+
 #include "oprt/tensor.h"
 
 namespace oprt::ops {
@@ -10,5 +12,8 @@ double as_type(double number, DType dtype);
 
 /// A scalar with the type of `model`. Throws as as_type() does.
 Tensor number_like(const Tensor& model, double number);
+
+void require_finite(std::string_view name, float value);
+void require_probability(std::string_view name, float value);
 
 }  // namespace oprt::ops
