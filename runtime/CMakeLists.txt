@@ -4,6 +4,7 @@ project(oprt VERSION 0.1.0 DESCRIPTION "A small neural-network operator runtime"
 
 include(cmake/options.cmake)
 include(cmake/targets.cmake)
+find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Threads REQUIRED)
 
 # Unoptimised, these would make Debug suites crawl.
@@ -17,7 +18,7 @@ add_library(oprt::oprt ALIAS oprt)
 oprt_configure(oprt)
 target_include_directories(oprt INTERFACE include)
 target_compile_features(oprt INTERFACE cxx_std_20)
-target_link_libraries(oprt PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(oprt PRIVATE nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 include(cmake/libbacktrace.cmake)
 
 oprt_find_sources(command_sources cli)

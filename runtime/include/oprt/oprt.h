@@ -7,6 +7,7 @@
 #include "oprt/dtype.h"
 #include "oprt/error.h"
 #include "oprt/graph.h"
+#include "oprt/nn.h"
 #include "oprt/ops.h"
 #include "oprt/profiler.h"
 #include "oprt/random.h"
