@@ -20,11 +20,11 @@ OPERATOR_EXAMPLES() {
       const Shape shape = draw.shape(2, 5);
       const Index axis = draw.coin() ? 1 : draw.axis(shape);
       const Shape channels{shape[axis]};
+      const bool fixed = draw.integer(0, 3) == 0;
       return {{draw.tensor(shape, -1, 3), draw.tensor(channels), draw.tensor(channels),
                draw.tensor(channels), draw.tensor(channels, 0, 2)},
-              call_with(
-                  {.axis = axis, .fix_gamma = draw.integer(0, 3) == 0, .use_global_stats = global}),
-              {3, 4}};
+              call_with({.axis = axis, .fix_gamma = fixed, .use_global_stats = global}),
+              fixed ? std::vector<std::size_t>{1, 3, 4} : std::vector<std::size_t>{3, 4}};
     };
     const auto large = [=]() -> LargeExample {
       return {{blank({1, huge}), blank({huge}), blank({huge}), blank({huge}), blank({huge})},
