@@ -13,7 +13,7 @@
 namespace oprt {
 
 struct PriorBoxOptions {
-  std::vector<float> sizes{1};
+  std::vector<float> sizes{1};   ///< Fractions of the image's height.
   std::vector<float> ratios{1};  ///< Width over height.
   bool clip = false;             ///< To the image.
   std::array<float, 2> steps{};  ///< Between centres, down and across. 0 is one cell.
@@ -46,7 +46,7 @@ struct BoxTargets {
 
 /// Gives each object its best prior, and each other prior the object that it overlaps by more than
 /// the threshold. `objects` is (N, most, 5): a class and a box, ended by a class of -1. `scores` is
-/// (N, classes + 1, priors), before softmax.
+/// (N, classes + 1, priors), before softmax. Every prior of an image with no object is ignored.
 BoxTargets box_targets(const Tensor& priors, const Tensor& objects, const Tensor& scores,
                        const BoxTargetOptions& options = {});
 

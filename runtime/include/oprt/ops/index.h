@@ -27,7 +27,8 @@ Tensor scatter_along(const Tensor& x, const Tensor& indices, const Tensor& updat
 /// The rows of `weight` (words, features). Indices out of range, negative ones too, are clamped.
 Tensor embedding(const Tensor& indices, const Tensor& weight);
 
-/// A new last axis of length `classes`, with 1 at each index. One outside it gives only zeros.
+/// A new last axis of length `classes`, with 1 at each index. One outside it, or negative, gives
+/// only zeros.
 Tensor one_hot(const Tensor& indices, std::int64_t classes, DType dtype = DType::float32);
 
 }  // namespace oprt

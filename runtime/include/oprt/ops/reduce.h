@@ -27,7 +27,7 @@ struct ArgOptions {
   bool last = false;  ///< Of equal values, take the last rather than the first.
 };
 
-/// Positions along an axis, as int64.
+/// Positions along an axis, as int64. Both pick NaN if there is one, as max and min do.
 Tensor argmax(const Tensor& x, const ArgOptions& options = {});
 Tensor argmin(const Tensor& x, const ArgOptions& options = {});
 
@@ -41,7 +41,7 @@ struct Ranking {
   Tensor indices;  ///< int64
 };
 
-/// The best `k` along an axis, best first. Equal values keep their order.
+/// The best `k` along an axis, best first. Equal values keep their order, and NaN is the largest.
 Ranking top_k(const Tensor& x, std::int64_t k, const TopKOptions& options = {});
 
 struct CumulativeOptions {
