@@ -128,4 +128,15 @@ GradientTable Recording::differentiate(const std::vector<std::pair<Tensor, Tenso
   return table;
 }
 
+void require_constant(std::string_view writer, const TensorData& operand) {
+  const auto* const recording = dynamic_cast<const Recording*>(active_recorder());
+  if (!recording || !recording->tracks(operand)) return;
+  const char* const maker = operand.marks.result_of;
+  throw Error(concat(writer, ": cannot write in place with an array ", operand.shape,
+                     " that is being recorded, as ",
+                     maker ? concat("the result of ", maker) : "a tape watches it",
+                     ": its gradient would be lost; rebind the handle with = instead, or use its "
+                     "stop_gradient"));
+}
+
 }  // namespace oprt

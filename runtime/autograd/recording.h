@@ -23,6 +23,9 @@ class Recording final : public Recorder {
 
   void record(const OperatorPtr& op, const Call& call) override;
 
+  /// Whether `tensor` is watched, or computed from what is.
+  bool tracks(const TensorData& tensor) const { return tracked_.contains(&tensor); }
+
   /// Stops, and runs the operators backwards from these outputs, each with its gradient or none.
   GradientTable differentiate(const std::vector<std::pair<Tensor, Tensor>>& outputs);
 
@@ -38,7 +41,11 @@ class Recording final : public Recorder {
 
   Tensors watched_;
   std::vector<Step> steps_;
-  std::unordered_set<const TensorData*> tracked_;  ///< Watched, or computed from what is.
+  std::unordered_set<const TensorData*> tracked_;
 };
+
+/// Throws Error, starting with `writer`, if this thread's Tape would record arithmetic on
+/// `operand`. The result of that could not be written in place.
+void require_constant(std::string_view writer, const TensorData& operand);
 
 }  // namespace oprt

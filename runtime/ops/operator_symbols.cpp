@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include <cmath>
+#include <type_traits>
 
+#include "autograd/recording.h"
 #include "dispatch/invoke.h"
 #include "oprt/ops/arithmetic.h"
 #include "ops/number.h"
@@ -27,11 +29,15 @@ Tensor linear(std::string_view name, const Tensor& x, double factor, double offs
                  [&] { return ops::unary(x, {ops::UnaryFunction::Kind::linear, factor, offset}); });
 }
 
-/// Refuses before it computes, or the culprit named would be its own arithmetic.
-template <class Result>
-Tensor& update(std::string_view symbol, Tensor& target, const Result& result) {
+/// Refuses before it computes, or a Tape would record its arithmetic, and name that as the culprit.
+template <class Operand>
+Tensor& update(std::string_view symbol, Tensor& target, Tensor (*operation)(const Tensor&, Operand),
+               std::type_identity_t<Operand> operand) {
   if (target.defined()) require_writable(symbol, *TensorData::of(target));
-  write_in_place(symbol, target, result());
+  if constexpr (!std::is_same_v<Operand, double>) {
+    if (operand.defined()) require_constant(symbol, *TensorData::of(operand));
+  }
+  write_in_place(symbol, target, operation(target, operand));
   return target;
 }
 
@@ -97,14 +103,14 @@ Tensor operator>=(const Tensor& a, double b) {
 }
 
 // clang-format off
-Tensor& operator+=(Tensor& a, const Tensor& b) { return update("+=", a, [&] { return a + b; }); }
-Tensor& operator-=(Tensor& a, const Tensor& b) { return update("-=", a, [&] { return a - b; }); }
-Tensor& operator*=(Tensor& a, const Tensor& b) { return update("*=", a, [&] { return a * b; }); }
-Tensor& operator/=(Tensor& a, const Tensor& b) { return update("/=", a, [&] { return a / b; }); }
-Tensor& operator+=(Tensor& a, double b) { return update("+=", a, [&] { return a + b; }); }
-Tensor& operator-=(Tensor& a, double b) { return update("-=", a, [&] { return a - b; }); }
-Tensor& operator*=(Tensor& a, double b) { return update("*=", a, [&] { return a * b; }); }
-Tensor& operator/=(Tensor& a, double b) { return update("/=", a, [&] { return a / b; }); }
+Tensor& operator+=(Tensor& a, const Tensor& b) { return update("+=", a, add, b); }
+Tensor& operator-=(Tensor& a, const Tensor& b) { return update("-=", a, subtract, b); }
+Tensor& operator*=(Tensor& a, const Tensor& b) { return update("*=", a, multiply, b); }
+Tensor& operator/=(Tensor& a, const Tensor& b) { return update("/=", a, divide, b); }
+Tensor& operator+=(Tensor& a, double b) { return update<double>("+=", a, operator+, b); }
+Tensor& operator-=(Tensor& a, double b) { return update<double>("-=", a, operator-, b); }
+Tensor& operator*=(Tensor& a, double b) { return update<double>("*=", a, operator*, b); }
+Tensor& operator/=(Tensor& a, double b) { return update<double>("/=", a, operator/, b); }
 // clang-format on
 
 }  // namespace oprt

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include <initializer_list>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -34,6 +35,7 @@ class Tape {
   /// Throws Error if a tensor is not floating, or if this thread is already recording.
   explicit Tape(const std::vector<Tensor>& watched);
   explicit Tape(const Parameters& watched);
+  explicit Tape(std::initializer_list<Tensor> watched) : Tape(std::vector(watched)) {}
   Tape(const Tape&) = delete;
   Tape& operator=(const Tape&) = delete;
   ~Tape();
