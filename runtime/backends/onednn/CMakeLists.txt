@@ -7,6 +7,7 @@ if(NOT ONEDNN_INCLUDE_DIR OR NOT ONEDNN_LIBRARY)
 endif()
 
 oprt_find_sources(sources .)
+oprt_optimise(guards.cpp)
 oprt_add_objects(oprt_onednn ${sources})
 target_include_directories(oprt_onednn SYSTEM PRIVATE ${ONEDNN_INCLUDE_DIR})
 target_link_libraries(oprt_onednn PRIVATE ${ONEDNN_LIBRARY})
