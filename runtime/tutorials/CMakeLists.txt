@@ -5,9 +5,14 @@ if(NOT STB_INCLUDE_DIR OR NOT STB_LIBRARY)
   message(FATAL_ERROR "The tutorials need stb (Debian: libstb-dev); or set OPRT_BUILD_TUTORIALS=off")
 endif()
 
-oprt_add_objects(oprt_tutorial_support harness.cpp options.cpp picture.cpp)
+find_package(ZLIB REQUIRED)
+
+set(pixel_loops idx.cpp picture.cpp pixels.cpp scenes.cpp)
+oprt_optimise(${pixel_loops})
+oprt_add_objects(oprt_tutorial_support
+  ${pixel_loops} harness.cpp metric.cpp options.cpp precision.cpp text_file.cpp)
 target_include_directories(oprt_tutorial_support SYSTEM PRIVATE ${STB_INCLUDE_DIR})
-target_link_libraries(oprt_tutorial_support PRIVATE ${STB_LIBRARY})
+target_link_libraries(oprt_tutorial_support PRIVATE ${STB_LIBRARY} ZLIB::ZLIB)
 
 function(oprt_add_tutorial name)
   set(target oprt_tutorial_${name})
@@ -19,9 +24,12 @@ function(oprt_add_tutorial name)
   endif()
 endfunction()
 
+oprt_add_tutorial(fashion_mnist)
 oprt_add_tutorial(resnet)
+oprt_add_tutorial(ssd)
+oprt_add_tutorial(style_transfer)
 
 if(OPRT_BUILD_TESTS)
-  target_sources(oprt_tests PRIVATE harness_test.cpp)
-  target_link_libraries(oprt_tests PRIVATE oprt_tutorial_support)
+  target_sources(oprt_tests PRIVATE harness_test.cpp idx_test.cpp scenes_test.cpp)
+  target_link_libraries(oprt_tests PRIVATE oprt_tutorial_support ZLIB::ZLIB)
 endif()

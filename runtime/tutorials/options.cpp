@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdio>
 #include <stdexcept>
 
 #include "core/text.h"
@@ -77,6 +78,11 @@ std::optional<fs::path> Options::path(std::string_view flag) const {
 std::optional<int> Options::count(std::string_view flag) const {
   const auto found = given.find(flag);
   return found == given.end() ? std::nullopt : parse_count(found->second);
+}
+
+void Options::save(std::string_view name, const Picture& picture) const {
+  picture.save_png(out / name);
+  std::printf("Wrote %s\n", (out / name).c_str());
 }
 
 std::optional<Options> parse_options(const std::vector<std::string_view>& words,

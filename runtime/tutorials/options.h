@@ -36,6 +36,9 @@ struct Options {
   // The value of a Flag, if it was used.
   std::optional<std::filesystem::path> path(std::string_view flag) const;
   std::optional<int> count(std::string_view flag) const;
+
+  /// Writes `picture` into `out` as a PNG file, and says so.
+  void save(std::string_view name, const Picture& picture) const;
 };
 
 /// Nothing if help was asked for. Throws std::runtime_error for wrong usage.

@@ -56,11 +56,19 @@ void Picture::save_png(const std::filesystem::path& file) const {
 
 Picture Picture::square(int side) const {
   const int crop = std::min(width_, height_);
+  return scaled(crop, crop, side, side);
+}
+
+Picture Picture::stretched(int width, int height) const {
+  return scaled(width_, height_, width, height);
+}
+
+Picture Picture::scaled(int kept_width, int kept_height, int width, int height) const {
   const std::size_t corner =
-      static_cast<std::size_t>((height_ - crop) / 2) * width_ + (width_ - crop) / 2;
-  Picture result(side, side);
-  if (stbir_resize_uint8(pixels_[corner].data(), crop, crop, width_ * channels,
-                         result.pixels_.front().data(), side, side, 0, channels) == 0) {
+      static_cast<std::size_t>((height_ - kept_height) / 2) * width_ + (width_ - kept_width) / 2;
+  Picture result(width, height);
+  if (stbir_resize_uint8(pixels_[corner].data(), kept_width, kept_height, width_ * channels,
+                         result.pixels_.front().data(), width, height, 0, channels) == 0) {
     throw std::runtime_error("cannot scale the image");
   }
   return result;

@@ -27,6 +27,8 @@ class Picture {
 
   /// The largest square in the middle, scaled to `side`.
   Picture square(int side) const;
+  /// All of it, scaled to this size.
+  Picture stretched(int width, int height) const;
 
   // Drawing ignores what falls outside the picture.
   void fill(int x, int y, int width, int height, Colour colour);
@@ -34,6 +36,9 @@ class Picture {
   void write(int x, int y, std::string ascii, Colour colour);
 
  private:
+  /// The middle part of the size that is kept, scaled to `width` and `height`.
+  Picture scaled(int kept_width, int kept_height, int width, int height) const;
+
   int width_;
   int height_;
   std::vector<Colour> pixels_;

@@ -1,114 +1,111 @@
 // SPDX-License-Identifier: Apache-2.0
-// Runs ResNet-18 on an image, and checks the result against the reference back end.
-#include <algorithm>
-#include <array>
-#include <cmath>
+// Classifies an image with ResNet, and checks the result against the reference back end.
 #include <cstdio>
-#include <numeric>
 #include <string>
 #include <vector>
 
 #include "oprt/oprt.h"
 #include "tutorials/harness.h"
-#include "tutorials/picture.h"
+#include "tutorials/metric.h"
+#include "tutorials/pixels.h"
+#include "tutorials/scenes.h"
+#include "tutorials/text_file.h"
 
 namespace {
 
-using oprt::tutorial::Picture;
+using namespace oprt;
+using namespace oprt::tutorial;
 
 constexpr int full_side = 224;
 
-Picture draw_rectangles(oprt::Random& random) {
-  const auto draw = [&](int low, int high) { return static_cast<int>(random.integer(low, high)); };
-  const auto shade = [&] { return static_cast<std::uint8_t>(draw(0, 255)); };
-  Picture picture(full_side, full_side, {shade(), shade(), shade()});
-  for (int i = 0; i < 12; ++i) {
-    const std::array box{draw(-20, 200), draw(-20, 200), draw(20, 100), draw(20, 100)};
-    picture.fill(box[0], box[1], box[2], box[3], {shade(), shade(), shade()});
-  }
-  return picture;
+/// A batch of one image, normalised as is usual for ImageNet.
+Tensor to_input(const Picture& picture) {
+  const Tensor mean = Tensor::from({3, 1, 1}, {0.485F, 0.456F, 0.406F});
+  const Tensor deviation = Tensor::from({3, 1, 1}, {0.229F, 0.224F, 0.225F});
+  return (to_batch({picture}) - mean) / deviation;
 }
 
-/// A batch of one image, (1, 3, height, width), normalised as is usual for ImageNet.
-oprt::Tensor to_tensor(const Picture& picture) {
-  constexpr std::array mean = {0.485F, 0.456F, 0.406F};
-  constexpr std::array deviation = {0.229F, 0.224F, 0.225F};
-  std::vector<float> values;
-  for (std::size_t c = 0; c < mean.size(); ++c) {
-    for (int y = 0; y < picture.height(); ++y) {
-      for (int x = 0; x < picture.width(); ++x) {
-        values.push_back((static_cast<float>(picture.at(x, y)[c]) / 255 - mean[c]) / deviation[c]);
-      }
-    }
+std::vector<std::string> read_labels(const Options& options, std::int64_t classes) {
+  const auto file = options.path("--labels");
+  std::vector<std::string> labels;
+  if (file) {
+    labels = from_user([&] { return read_lines(*file); });
+    if (std::ssize(labels) == classes) return labels;
+    throw BadInput("'" + file->string() + "' has " + std::to_string(labels.size()) +
+                   " lines, but the network has " + std::to_string(classes) + " classes");
   }
-  return oprt::Tensor::from({1, 3, picture.height(), picture.width()}, values);
+  for (std::int64_t i = 0; i < classes; ++i)
+    labels.emplace_back("class ").append(std::to_string(i));
+  return labels;
 }
 
-void check_logits(const std::vector<float>& logits, const std::vector<float>& expected) {
-  const auto [lowest, highest] = std::ranges::minmax(expected);
-  const float tolerance = 1e-4F * (highest - lowest);
-  for (std::size_t i = 0; i < logits.size(); ++i) {
-    if (std::abs(logits[i] - expected[i]) < tolerance) continue;  // False for NaN.
-    throw oprt::Error("ResNet: logit " + std::to_string(i) + " is " + std::to_string(logits[i]) +
-                      ", but the reference gives " + std::to_string(expected[i]));
-  }
-  std::printf("All %zu logits are within %.1e of the reference back end's.\n", logits.size(),
-              tolerance);
-}
-
-/// Prints the five likeliest classes, and draws them beside the image.
-Picture show_best(const Picture& image, const std::vector<float>& probabilities) {
-  std::vector<int> classes(probabilities.size());
-  std::iota(classes.begin(), classes.end(), 0);
-  std::ranges::sort(classes, [&](int a, int b) { return probabilities[a] > probabilities[b]; });
+/// Prints the likeliest classes, and draws them beside the image.
+Picture show_best(const Picture& image, const std::string& title, const Tensor& logits,
+                  const std::vector<std::string>& labels) {
+  const Ranking best = top_k(softmax(logits), std::min<std::int64_t>(5, std::ssize(labels)));
+  const std::vector<float> probabilities = best.values.to_vector();
+  const std::vector<std::int64_t> classes = best.indices.to_integers();
 
   constexpr int left = full_side + 12;
   Picture chart(2 * full_side, full_side, {255, 255, 255});
   chart.paste(0, 0, image.square(full_side));
-  chart.write(left, 12, "ResNet-18 with random weights", {0, 0, 0});
-  for (int place = 0; place < 5; ++place) {
-    const float probability = probabilities[classes[place]];
-    std::array<char, 32> label{};
-    std::snprintf(label.data(), label.size(), "class %3d  %5.2f%%", classes[place],
-                  100 * probability);
-    std::printf("  %s\n", label.data());
-    const int length = static_cast<int>(200 * probability / probabilities[classes[0]]);
-    chart.write(left, 40 + 36 * place, label.data(), {0, 0, 0});
+  chart.write(left, 12, title, {0, 0, 0});
+  std::printf("%s:\n", title.c_str());
+  for (int place = 0; place < std::ssize(classes); ++place) {
+    std::array<char, 80> line{};
+    std::snprintf(line.data(), line.size(), "%5.1f%%  %.60s", 100 * probabilities[place],
+                  labels[classes[place]].c_str());
+    std::printf("  %s\n", line.data());
+    const int length = static_cast<int>(200 * probabilities[place] / probabilities[0]);
+    chart.write(left, 40 + 36 * place, line.data(), {0, 0, 0});
     chart.fill(left, 51 + 36 * place, length, 14, {40, 100, 180});
   }
   return chart;
 }
 
-void classify(const oprt::tutorial::Options& options, oprt::Random& random) {
-  const oprt::ResNet network(random, {.depth = 18});
-  const Picture image = options.image ? *options.image : draw_rectangles(random);
-  const oprt::Tensor input = to_tensor(image.square(options.quick ? 64 : full_side));
+void classify(const Options& options, Random& random) {
+  const auto weights = options.path("--weights");
+  const ResNet network =
+      weights ? from_user([&] { return ResNet::load(*weights); }) : ResNet(random);
+  const std::vector<std::string> labels = read_labels(options, network.options().classes);
+  const Picture image = options.image ? *options.image : draw_scene(random, full_side).picture;
+  const Tensor input = to_input(image.square(options.quick ? 64 : full_side));
 
-  // Operators return at once, and the engine computes them in the background.
-  const oprt::Tensor logits = network(input);
-  const oprt::Tensor probabilities = oprt::softmax(logits);
+  // A graph folds each batch norm into its convolution. Like any operator it returns at once, and
+  // the engine computes in the background.
+  const Graph graph(network, input);
+  const Tensor logits = graph(input);
 
-  // A scope sends the same calls to another back end.
-  const oprt::Tensor expected = [&] {
-    const oprt::BackendScope scope(oprt::Backend::reference);
+  // A scope sends calls to another back end.
+  const Tensor expected = [&] {
+    const BackendScope scope(Backend::reference);
     return network(input);
   }();
 
   // Reading waits. If an operator failed on the way, its error is thrown here.
-  check_logits(logits.to_vector(), expected.to_vector());
+  claim_below("Largest difference from the reference, over the largest logit",
+              (max(abs(logits - expected)) / max(abs(expected))).item(), 1e-4);
 
-  std::puts("The weights are random, so these classes say nothing about the image:");
-  const auto file = options.out / "resnet.png";
-  show_best(image, probabilities.to_vector()).save_png(file);
-  std::printf("Wrote %s\n", file.c_str());
+  if (const auto file = options.path("--logits")) {
+    from_user([&] { nn::save_safetensors(*file, {{"input", input}, {"logits", logits}}); });
+  }
+  const std::string title =
+      "ResNet-" + std::to_string(network.options().depth) + (weights ? "" : " with random weights");
+  options.save("resnet.png", show_best(image, title, logits, labels));
+  if (!weights)
+    std::puts("These classes say nothing about the image; give --weights for ones that do.");
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  return oprt::tutorial::run(
+  return run(
       {.name = "tutorial_resnet",
-       .summary = "Runs ResNet-18, with random weights, and checks it against the reference.",
-       .body = classify},
+       .summary = "Classifies an image with ResNet, and checks the logits against the reference.",
+       .body = classify,
+       .flags = {{"--weights", Value::file,
+                  "A ResNet of any depth, as safetensors (default: a random ResNet-18)"},
+                 {"--labels", Value::file, "A line with the name of each class"},
+                 {"--logits", Value::new_file, "Save the input and the logits, as safetensors"}}},
       argc, argv);
 }
