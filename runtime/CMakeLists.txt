@@ -21,6 +21,8 @@ target_compile_features(oprt INTERFACE cxx_std_20)
 target_link_libraries(oprt PRIVATE nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 include(cmake/libbacktrace.cmake)
 
+add_subdirectory(onnx)
+
 oprt_find_sources(command_sources cli)
 list(REMOVE_ITEM command_sources cli/main.cpp)
 oprt_add_objects(oprt_commands ${command_sources})

@@ -19,6 +19,7 @@ struct Command {
   int (*run)(Arguments& arguments, std::ostream& out);
 };
 
+extern const Command check_command;
 extern const Command features_command;
 
 /// The body of main(). Returns the command's code, 2 for a user's mistake, or 3 for other trouble.

@@ -4,6 +4,7 @@ option(USE_CUDA "Build the CUDA back end" OFF)
 # Empty rather than a copy of USE_CUDA, so that it still follows when that changes in the cache.
 set(USE_CUDNN "" CACHE STRING "Use cuDNN in the CUDA back end; empty follows USE_CUDA")
 set(USE_OPENMP "" CACHE STRING "Share loops between threads; empty is on where OpenMP is found")
+set(USE_ONNX "" CACHE STRING "Read ONNX models; empty is on where ONNX and protobuf are found")
 option(USE_BLAS "Give the reference back end OpenBLAS's products and convolutions" OFF)
 option(USE_PROFILER "Build the profiler" OFF)
 option(USE_SIGNAL_HANDLER "Print the operator and a backtrace on a fatal signal" OFF)
@@ -13,7 +14,7 @@ option(OPRT_BUILD_TUTORIALS "Build oprt's tutorials" ${OPRT_BUILD_TESTS})
 option(OPRT_WERROR "Treat warnings in oprt as errors" OFF)
 
 # CMake takes any unknown word for true, so a mistyped "of" would switch an option on.
-foreach(option USE_OPENMP USE_BLAS USE_PROFILER USE_SIGNAL_HANDLER
+foreach(option USE_OPENMP USE_ONNX USE_BLAS USE_PROFILER USE_SIGNAL_HANDLER
                USE_ONEDNN USE_MKLDNN USE_CUDA USE_CUDNN)
   string(TOLOWER "${${option}}" value)
   if(NOT "${value}" MATCHES "^(on|off|1|0|true|false|yes|no)?$")

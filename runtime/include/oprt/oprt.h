@@ -8,6 +8,7 @@
 #include "oprt/error.h"
 #include "oprt/graph.h"
 #include "oprt/nn.h"
+#include "oprt/onnx.h"
 #include "oprt/ops.h"
 #include "oprt/profiler.h"
 #include "oprt/random.h"
