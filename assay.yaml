@@ -15,8 +15,21 @@ matrix:
   check:  # Used only in env, so it costs no build.
     off: {cell_from: [MXNET_MKLDNN_DEBUG=0]}
     on: {cell_from: [MXNET_MKLDNN_DEBUG=1]}
+  variant:  # The other build options, one at a time. Only the plan `options` varies it.
+    standard: {flags: []}
+    no_openmp: {flags: [-DUSE_OPENMP=off]}
+    blas: {flags: [-DUSE_BLAS=on]}
+    profiler: {flags: [-DUSE_PROFILER=on]}
+    signal_handler: {flags: [-DUSE_SIGNAL_HANDLER=on]}
+    asan: {flags: ["-DUSE_SANITIZER=address,undefined"]}
+    tsan: {flags: [-DUSE_SANITIZER=thread, -DUSE_OPENMP=off]}  # It misreads libgomp.
   exclude:
     - {onednn: off, check: on}
+    # A variant is one cell, in Release without oneDNN. asan has a second, with it.
+    - {variant: &variants [no_openmp, blas, profiler, signal_handler, asan, tsan], cuda: on}
+    - {variant: *variants, build_type: Debug}
+    - {variant: *variants, check: on}
+    - {variant: [no_openmp, blas, profiler, signal_handler, tsan], onednn: on}
 
 build:
   system: cmake
@@ -25,7 +38,9 @@ build:
     USE_ONEDNN: ${{ matrix.onednn }}
     USE_CUDA: ${{ matrix.cuda }}
     CMAKE_BUILD_TYPE: ${{ matrix.build_type }}
+  args: ${{ matrix.variant.flags }}
   needs:
+    - {when: {variant: blas}, headers: [openblas_config.h]}
     - {when: {onednn: on}, headers: [dnnl.hpp]}
     - {when: {cuda: on}, programs: [nvcc], headers: [cudnn.h]}
 
@@ -40,11 +55,22 @@ suites:
   unit:
     kind: gtest
     run: ${{ build.dir }}/bin/oprt_tests
+    unless: {variant: tsan}
     timeout: 60s
+  engine:
+    kind: gtest
+    run: ${{ build.dir }}/bin/oprt_tests --gtest_filter=*Engine*:Sanitizer*
+    when: {variant: tsan}
+    timeout: 60s
+  formulas:
+    kind: ctest
+    run: ctest -R oprt_formulas
+    unless: {variant: tsan}
   tutorials:
     kind: command
     each: ${{ build.dir }}/bin/tutorial_*
     run: ${{ test.path }} --quick --out ${{ test.tmp }}
+    unless: {variant: tsan}
     timeout: 2m
     artifacts: ["*.png"]
   gpu:
@@ -53,11 +79,19 @@ suites:
     when: {cuda: on}
     needs: {gpus: 1}
     timeout: 2m
+  large:
+    kind: gtest
+    run: ${{ build.dir }}/bin/oprt_large_tests
+    when: {variant: standard, cuda: off, build_type: Release, check: off}
+    needs: {memory: 17GiB}
+    timeout: 30m
 
 plans:
-  smoke: {cells: {build_type: Release, cuda: off}, suites: [unit, tutorials]}
-  pr: {cover: pairs}
-  full: {suites: [unit, tutorials, gpu]}
+  smoke: {cells: {variant: standard, build_type: Release, cuda: off}, suites: [unit, tutorials]}
+  pr: {cells: {variant: standard}, cover: pairs, suites: [unit, tutorials, gpu]}
+  full: {cells: {variant: standard}, suites: [unit, tutorials, gpu]}
+  options: {cells: {variant: *variants}, suites: [unit, engine, formulas, tutorials]}
+  nightly: {cells: {variant: standard}, suites: [unit, formulas, tutorials, gpu, large]}
 
 release:
   policy: {base: basic, checks: {headers: required, binaries: required, version: required}}

@@ -117,7 +117,7 @@ TEST_F(CellFrom, OprtsProjectFileKnowsMxnetsNames) {
   write("assay.yaml", read_file(source_root() / "assay.yaml"));
 
   EXPECT_EQ(map("USE_MKLDNN = 1\nDEBUG = 1\nUSE_CUDA = 1\nexport MXNET_MKLDNN_DEBUG=1").out,
-            "onednn=on,cuda=on,build_type=Debug,check=on");
+            "onednn=on,cuda=on,build_type=Debug,check=on,variant=standard");
   EXPECT_THAT(map("USE_MKLDNN = 0").out, StartsWith("onednn=off"));
   EXPECT_THAT(map("USE_MKLDNN =").out, StartsWith("onednn=on"));
   EXPECT_THAT(map("USE_ONEDNN = 0\nUSE_MKLDNN =").out, StartsWith("onednn=off"));

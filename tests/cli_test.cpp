@@ -48,13 +48,21 @@ TEST_F(Cli, WrongUsageExitsWithTwoAndNamesTheMistake) {
 
 TEST_F(Cli, MatrixListsTheBundledProjectsCells) {
   const Answer all = ask({"matrix", "-C", source_root()});
+  const auto cells_in = [&](const char* plan) {
+    return ask({"matrix", "-C", source_root(), "--plan", plan}).json["cells"].size();
+  };
 
-  EXPECT_EQ(all.json["cells"].size(), 12U);
-  EXPECT_EQ(all.json["cells"][0],
-            Json::parse(R"({"id": "onednn=off,cuda=off,build_type=Release,check=off",
-      "values": {"onednn": "off", "cuda": "off", "build_type": "Release", "check": "off"}})"));
-  EXPECT_EQ(ask({"matrix", "-C", source_root(), "--plan", "smoke"}).json["cells"].size(), 3U);
-  EXPECT_LT(ask({"matrix", "-C", source_root(), "--plan", "pr"}).json["cells"].size(), 8U);
+  EXPECT_EQ(all.json["cells"].size(), 19U);
+  EXPECT_EQ(
+      all.json["cells"][0],
+      Json::parse(R"({"id": "onednn=off,cuda=off,build_type=Release,check=off,variant=standard",
+      "values": {"onednn": "off", "cuda": "off", "build_type": "Release", "check": "off",
+                 "variant": "standard"}})"));
+  EXPECT_EQ(cells_in("smoke"), 3U);
+  EXPECT_LT(cells_in("pr"), 8U);
+  EXPECT_EQ(cells_in("full"), 12U);
+  EXPECT_EQ(cells_in("options"), 7U);
+  EXPECT_EQ(cells_in("nightly"), 12U);
 }
 
 TEST_F(Cli, ShowAndReportGiveWhatTheRunGave) {

@@ -43,9 +43,13 @@ Tensor Ramp::tensor(const std::vector<Index>& inner) const {
   std::vector<Index> lengths = inner;
   lengths.insert(lengths.begin(), size() / Shape(inner).elements());
   const auto data = std::make_shared<TensorData>(Shape(lengths), DType::float16);
-  const Writer values = data->writer();
-  parallel_for(size(), 10, [&](Index begin, Index end) {
-    for (Index i = begin; i < end; ++i) values.set(i, (*this)[i]);
+  auto* const values = static_cast<std::uint16_t*>(data->storage.write_host());
+  parallel_for(size(), 1, [&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) {
+      // Copying the tooth before is many times faster than rounding.
+      const bool repeats = i - begin >= period && (i & (edge_ / 2 - 1)) >= period;
+      values[i] = repeats ? values[i - period] : to_half((*this)[i]);
+    }
   });
   return TensorData::handle(data);
 }

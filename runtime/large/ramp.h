@@ -21,7 +21,7 @@ class Ramp {
 
   double operator[](Index i) const {
     const int raised = (i >= edge_ / 2 ? 1 : 0) + (i >= edge_ ? 63 : 0);
-    return static_cast<double>(i % 251 - 125) / 16 + raised;
+    return static_cast<double>(i % period - 125) / 16 + raised;
   }
 
   /// In float16, with these last axes. They must divide a million.
@@ -31,6 +31,8 @@ class Ramp {
   std::vector<Index> probes() const;
 
  private:
+  static constexpr Index period = 251;
+
   Index edge_;
 };
 

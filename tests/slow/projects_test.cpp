@@ -64,7 +64,7 @@ TEST_F(RealProjects, TheDebugCheckNamesAWrongOneDnnKernel) {
       "sed -i 's/(operands, op.epsilon())/(operands, 2 * op.epsilon())/' "
       "runtime/backends/onednn/kernels.cpp");
   ASSERT_NE(shell("git diff --stat"), "") << "the fault was not planted";
-  const Answer run = ask({"run", "--suite", "tutorials", "--cell", "cuda=off,build_type=Release"});
+  const Answer run = ask({"run", "--plan", "smoke", "--suite", "tutorials"});
 
   EXPECT_EQ(run.text("/vote/suggested"), "-1");
   EXPECT_THAT(run.text("/groups/0/title"),
