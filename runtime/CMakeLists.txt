@@ -23,7 +23,7 @@ include(cmake/libbacktrace.cmake)
 
 add_subdirectory(onnx)
 
-oprt_find_sources(command_sources cli)
+oprt_find_sources(command_sources cli cli/bench)
 list(REMOVE_ITEM command_sources cli/main.cpp)
 oprt_add_objects(oprt_commands ${command_sources})
 oprt_add_program(oprt_cli cli/main.cpp)

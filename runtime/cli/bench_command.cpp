@@ -96,7 +96,7 @@ std::vector<Timing> time_models(const BenchRequest& request) {
   if (request.dtype != DType::float32 && request.dtype != DType::int8) {
     throw UsageError("a model's --dtype is float32, for the model as it is, or int8");
   }
-  const ModelOptions options{request.batch, request.dtype == DType::int8};
+  const ModelOptions options{std::max<std::int64_t>(request.batch, 1), request.dtype == DType::int8};
   std::vector<Timing> timings;
   for (const std::string& path : request.names) {
     timings.push_back(time_model(path, options, request.timing));

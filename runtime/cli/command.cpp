@@ -11,7 +11,7 @@
 namespace oprt::cli {
 namespace {
 
-constexpr std::array commands{&check_command, &features_command};
+constexpr std::array commands{&bench_command, &check_command, &features_command};
 
 void print_usage(std::ostream& out) {
   out << "Usage: oprt COMMAND [OPTIONS]\n\nCommands:\n";

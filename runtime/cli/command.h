@@ -19,6 +19,7 @@ struct Command {
   int (*run)(Arguments& arguments, std::ostream& out);
 };
 
+extern const Command bench_command;
 extern const Command check_command;
 extern const Command features_command;
 

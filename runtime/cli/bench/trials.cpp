@@ -47,7 +47,8 @@ std::vector<Tensor> random_inputs(const OnnxModel& model, std::int64_t batch) {
   Random random(1);
   std::vector<Tensor> inputs;
   for (const OnnxValue& input : model.inputs()) {
-    std::vector<std::int64_t> lengths = input.lengths;
+    if (!input.lengths) throw Error(concat("the model declares no shape for ", to_string(input)));
+    std::vector<std::int64_t> lengths = *input.lengths;
     for (std::int64_t& length : lengths) length = length < 0 ? batch : length;
     inputs.push_back(cast(random.uniform(Shape(lengths), -1, 1), input.dtype));
   }
@@ -78,7 +79,7 @@ Timing time_engine(const TimingOptions& options) {
 
 Timing time_model(const std::string& path, const ModelOptions& model,
                   const TimingOptions& options) {
-  const OnnxModel network(path);
+  const OnnxModel network = OnnxModel::load(path);
   const std::vector<Tensor> inputs = random_inputs(network, model.batch);
   Graph graph([&](const std::vector<Tensor>& x) { return network.run(x); }, inputs);
   if (model.int8) graph = graph.quantize({inputs});
