@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "dispatch/backends.h"
 #include "dispatch/dispatch.h"
+#include "onnx/encoding.h"
 #include "oprt/profiler.h"
 #include "options/options.h"
 
@@ -52,6 +53,7 @@ Features find_features() {
                       feature("USE_CUDNN", Backend::cuda, "cudnn"),
                       {"USE_OPENMP", !openmp_version().empty(), openmp_version()},
                       feature("USE_BLAS", Backend::reference, "openblas"),
+                      {"USE_ONNX", !onnx::library_version().empty(), onnx::library_version()},
                       {"USE_PROFILER", has_profiler(), ""},
                       {"USE_SIGNAL_HANDLER", has_signal_handler(), ""},
                       {"USE_SANITIZER", !sanitizers().empty(), "", std::string(sanitizers())}};

@@ -18,6 +18,7 @@ Settings read_settings(const Environment& environment) {
   }
   result.onednn_debug =
       environment.flag({"OPRT_ONEDNN_DEBUG", "MXNET_MKLDNN_DEBUG"}).value_or(false);
+  result.cuda_debug = environment.flag({"OPRT_CUDA_DEBUG"}).value_or(false);
   result.engine_threads = static_cast<unsigned>(
       environment.number({"OPRT_ENGINE_THREADS"}, 0, 256).value_or(default_engine_threads));
   return result;

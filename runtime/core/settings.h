@@ -18,6 +18,7 @@ inline constexpr std::array<std::string_view, 3> backend_names = {"reference", "
 struct Settings {
   std::optional<Backend> backend;  ///< OPRT_BACKEND
   bool onednn_debug = false;       ///< OPRT_ONEDNN_DEBUG or MXNET_MKLDNN_DEBUG
+  bool cuda_debug = false;         ///< OPRT_CUDA_DEBUG
   unsigned engine_threads = 0;     ///< OPRT_ENGINE_THREADS. 0 is the serial engine.
 };
 

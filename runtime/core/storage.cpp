@@ -82,15 +82,6 @@ void* Storage::modify_host() {
   return fresh_host();
 }
 
-void* Storage::modify_packed(const LayoutPtr& layout) {
-  const std::scoped_lock lock(mutex_);
-  Packed kept = std::move(fresh_packed(layout));
-  outdate();
-  host_ = {};
-  written_packed_ = true;
-  return packed_.emplace_back(std::move(kept)).block.get();
-}
-
 LayoutPtr Storage::written_layout() {
   const std::scoped_lock lock(mutex_);
   return written_packed_ ? packed_.front().layout : nullptr;
@@ -106,6 +97,16 @@ void Storage::take(Storage& other) {
   device_is_fresh_ = other.device_is_fresh_;
   written_packed_ = other.written_packed_;
   other.outdate();
+}
+
+void* Storage::take_packed(Storage& other, const LayoutPtr& theirs, const LayoutPtr& ours) {
+  const std::scoped_lock lock(mutex_, other.mutex_);
+  Block block = std::move(other.fresh_packed(theirs).block);
+  other.outdate();
+  outdate();
+  host_ = {};
+  written_packed_ = true;
+  return packed_.emplace_back(Packed{ours, std::move(block)}).block.get();
 }
 
 void Storage::release() {

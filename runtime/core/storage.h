@@ -57,13 +57,16 @@ class Storage {
 
   /// For a caller that changes the values where they are.
   void* modify_host();
-  void* modify_packed(const LayoutPtr& layout);
 
   /// That of the last write. Null if it was row-major.
   LayoutPtr written_layout();
 
   /// Takes the values of `other`, which has the same size, and leaves it with none.
   void take(Storage& other);
+
+  /// The same for the bytes that `other` has in the layout `theirs`, which then count as `ours`.
+  /// The caller may change them.
+  void* take_packed(Storage& other, const LayoutPtr& theirs, const LayoutPtr& ours);
 
   /// Gives up the values and their memory.
   void release();

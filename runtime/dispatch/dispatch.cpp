@@ -20,7 +20,8 @@ Dispatch dispatch_to(Backend backend) {
     throw Error(concat("the ", to_string(backend), " back end is not available: ", reason));
   }
   return {.kernels = find_kernels(backend),
-          .debug_check = backend == Backend::onednn && settings().onednn_debug};
+          .debug_check = (backend == Backend::onednn && settings().onednn_debug) ||
+                         (backend == Backend::cuda && settings().cuda_debug)};
 }
 
 Dispatch current_dispatch() {

@@ -1,12 +1,16 @@
 # SPDX-License-Identifier: Apache-2.0
-oprt_add_objects(oprt_cuda blas.cpp device.cpp kernels.cpp launch.cu plan.cpp)
-set(nvcc_options -Xcompiler=-Wall,-Wextra $<$<BOOL:${OPRT_WERROR}>:-Werror=all-warnings>)
+oprt_find_sources(sources .)
+list(FILTER sources EXCLUDE REGEX gpu_tests_main)
+oprt_add_objects(oprt_cuda ${sources} bodies.cu finishes.cu)
+set(nvcc_options --extended-lambda --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra
+  $<$<BOOL:${OPRT_WERROR}>:-Werror=all-warnings>)
 target_compile_options(oprt_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_options}>")
+set_property(SOURCE bodies.cu finishes.cu APPEND PROPERTY COMPILE_OPTIONS -O2)
 target_link_libraries(oprt_cuda PRIVATE CUDA::cudart CUDA::cublas)
 target_link_libraries(oprt PRIVATE oprt_cuda)
 
 if(OPRT_BUILD_TESTS)
-  target_sources(oprt_tests PRIVATE elements_test.cpp)
+  target_sources(oprt_tests PRIVATE bodies_test.cpp gemm_test.cpp pool_test.cpp)
   oprt_add_suite(oprt_gpu_tests gpu_tests_main.cpp kernels_test.cpp)
   set_tests_properties(oprt_gpu_tests PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED +. 0 tests")
 endif()

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
-#include "backends/cuda/plan.h"
+#include "dispatch/kernel_set.h"
 
 namespace oprt::cuda {
 
-/// Queues the matrix product, though not its `start`, on this thread's stream.
-void multiply(const Product& product);
+/// Matrix products in float32.
+std::vector<Kernel> cublas_kernels();
 
 std::string cublas_version();
 

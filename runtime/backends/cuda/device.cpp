@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "backends/cuda/device.h"
 
+#include "backends/cuda/pool.h"
 #include "backends/handle.h"
-#include "core/tensor_data.h"
 #include "core/text.h"
 #include "oprt/error.h"
 
@@ -13,15 +13,32 @@ std::string describe(cudaError_t status) {
   return concat(cudaGetErrorString(status), " (", cudaGetErrorName(status), ")");
 }
 
+void* ask_driver(std::size_t bytes) {
+  void* address = nullptr;
+  const cudaError_t status = cudaMalloc(&address, bytes);
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    return nullptr;
+  }
+  check(status, "cudaMalloc");
+  return address;
+}
+
+/// Never destroyed, because static tensors may outlive it.
+DevicePool& pool() {
+  static auto* const instance =
+      new DevicePool(ask_driver, [](void* address) { check(cudaFree(address), "cudaFree"); });
+  return *instance;
+}
+
 class Buffer final : public DeviceBuffer {
  public:
-  explicit Buffer(std::size_t bytes) : bytes_(bytes) {
-    void* raw = nullptr;
-    check(cudaMalloc(&raw, bytes), concat("cudaMalloc of ", bytes, " bytes"));
-    memory_.reset(raw);
-  }
+  explicit Buffer(std::size_t bytes) : bytes_(bytes), address_(pool().take(bytes)) {}
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer() override { pool().give(address_, bytes_); }
 
-  void* address() const override { return memory_.get(); }
+  void* address() const override { return address_; }
   void upload(const void* host) override { copy(address(), host, cudaMemcpyHostToDevice); }
   void download(void* host) const override { copy(host, address(), cudaMemcpyDeviceToHost); }
 
@@ -33,7 +50,7 @@ class Buffer final : public DeviceBuffer {
   }
 
   std::size_t bytes_;
-  Handle<void*, cudaFree> memory_;
+  void* address_;
 };
 
 }  // namespace
@@ -68,15 +85,6 @@ void synchronize() {
 
 std::unique_ptr<DeviceBuffer> allocate(std::size_t bytes) {
   return std::make_unique<Buffer>(bytes);
-}
-
-Addresses on_device(const Call& call) {
-  Addresses at{};
-  for (const auto& input : call.inputs) {
-    at.inputs.push_back(static_cast<const float*>(input->storage.read_device(allocate)));
-  }
-  at.output = static_cast<float*>(call.outputs.front()->storage.write_device(allocate));
-  return at;
 }
 
 }  // namespace oprt::cuda

@@ -7,7 +7,6 @@
 #include <string>
 #include <string_view>
 
-#include "backends/cuda/addresses.h"
 #include "core/storage.h"
 #include "dispatch/operator.h"
 
@@ -27,9 +26,7 @@ cudaStream_t stream();
 /// Waits for this thread's stream, and throws the error of any kernel on it.
 void synchronize();
 
+/// From the pool. No work on the GPU may still be using it when it is destroyed.
 std::unique_ptr<DeviceBuffer> allocate(std::size_t bytes);
-
-/// Brings the inputs of `call` to the GPU, and makes room there for its output.
-Addresses on_device(const Call& call);
 
 }  // namespace oprt::cuda

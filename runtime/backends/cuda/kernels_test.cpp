@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #include <algorithm>
 
+#include "dispatch/backends.h"
 #include "testing/assertions.h"
-#include "testing/cases.h"
+#include "testing/examples.h"
 #include "testing/suite.h"
 
 namespace oprt::test {
@@ -10,11 +11,12 @@ namespace {
 
 class Gpu : public OperatorTest {};
 
-TEST_F(Gpu, RunsEveryOperatorItselfAndMatchesTheReference) {
-  const AxisGuard guard;
-  int operators = 0;
-  for (int round = 0; round < 50; ++round) operators += run_every_operator(random);
-  EXPECT_EQ(guard.compared(), operators);
+TEST_F(Gpu, RunsEveryOperatorItself) {
+  const Index on_the_host = reference_kernels()->ran;
+  for (const OperatorExamples& examples : catalogue()) {
+    run_both_ways(examples.draw(Draw(random)), random);
+    ASSERT_EQ(reference_kernels()->ran, on_the_host) << examples.name;
+  }
 }
 
 // The debug check brings every result to the host, so only without it do values stay on the GPU.

@@ -9,13 +9,17 @@
 #include "ops/concatenate.h"
 #include "ops/convolution.h"
 #include "ops/fully_connected.h"
+#include "ops/fused_convolution.h"
 #include "ops/group_norm.h"
 #include "ops/layer_norm.h"
 #include "ops/lrn.h"
 #include "ops/matmul.h"
 #include "ops/pooling.h"
+#include "ops/prelu.h"
 #include "ops/quantize.h"
 #include "ops/reduce.h"
+#include "ops/resize.h"
+#include "ops/rnn.h"
 #include "ops/softmax.h"
 #include "ops/unary.h"
 
@@ -47,6 +51,12 @@ std::vector<Kernel> all_kernels() {
       kernel<ops::Matmul, matmul>(),
       kernel<ops::FullyConnected, fully_connected>(),
       kernel<ops::Reduce, reduce>(),
+      kernel<ops::FusedConvolution, fused_convolution>(),
+      kernel<ops::Prelu, prelu>(),
+      kernel<ops::Resize, resize>(),
+      kernel<ops::ResizeBackward, resize_backward>(),
+      kernel<ops::Rnn, rnn>(),
+      kernel<ops::RnnBackward, rnn_backward>(),
       kernel<ops::Rescale, rescale>(),
       kernel<ops::Softmax, softmax>(),
       kernel<ops::SoftmaxBackward, softmax_backward>(),

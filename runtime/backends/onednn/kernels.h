@@ -16,6 +16,7 @@ class Concatenate;
 class Convolution;
 class ConvolutionWeightGradient;
 class FullyConnected;
+class FusedConvolution;
 class GroupNorm;
 class GroupNormBackward;
 class LayerNorm;
@@ -25,8 +26,13 @@ class LrnBackward;
 class Matmul;
 class Pooling;
 class PoolingBackward;
+class Prelu;
 class Reduce;
 class Rescale;
+class Resize;
+class ResizeBackward;
+class Rnn;
+class RnnBackward;
 class Softmax;
 class SoftmaxBackward;
 class TransposedConvolution;
@@ -69,6 +75,12 @@ bool fully_connected(const ops::FullyConnected& op, const Call& call);
 
 bool reduce(const ops::Reduce& op, const Call& call);
 
+bool fused_convolution(const ops::FusedConvolution& op, const Call& call);
+bool prelu(const ops::Prelu& op, const Call& call);
+bool resize(const ops::Resize& op, const Call& call);
+bool resize_backward(const ops::ResizeBackward& op, const Call& call);
+bool rnn(const ops::Rnn& op, const Call& call);
+bool rnn_backward(const ops::RnnBackward& op, const Call& call);
 bool rescale(const ops::Rescale& op, const Call& call);
 
 bool softmax(const ops::Softmax& op, const Call& call);

@@ -176,17 +176,17 @@ Choice convolution(Pass pass, const WeightedDescs& d, const Steps& s, const Post
                       d.destination, s.stride, s.gaps, s.before, s.after);
 }
 
-dnnl_alg_kind_t activation_of(Cell cell) {
-  return cell == Cell::relu ? dnnl_eltwise_relu : dnnl_eltwise_tanh;
+dnnl_alg_kind_t activation_of(RnnKind cell) {
+  return cell == RnnKind::relu ? dnnl_eltwise_relu : dnnl_eltwise_tanh;
 }
 
-Choice rnn_forward(Pass pass, Cell cell, dnnl_rnn_direction_t direction, const RnnDescs& d) {
-  if (cell == Cell::lstm) {
-    return forward(MAKER(lstm_forward), forward_kind(pass), direction, d.source, d.state, d.cell,
+Choice rnn_forward(Pass pass, RnnKind cell, dnnl_rnn_direction_t direction, const RnnDescs& d) {
+  if (cell == RnnKind::lstm) {
+    return forward(MAKER(lstm_forward), forward_kind(pass), direction, d.source, d.state, d.state,
                    d.input_weights, d.hidden_weights, ONLY_3(nullptr, nullptr) d.bias,
-                   d.destination, d.state, d.cell, 0U);
+                   d.destination, d.state, d.state, 0U);
   }
-  if (cell == Cell::gru) {
+  if (cell == RnnKind::gru) {
     return forward(MAKER(lbr_gru_forward), forward_kind(pass), direction, d.source, d.state,
                    d.input_weights, d.hidden_weights, d.bias, d.destination, d.state, 0U);
   }
@@ -310,12 +310,9 @@ Choice choose_eltwise(Pass pass, const Desc& data, const Eltwise& function) {
   return backward(ahead, MAKER(eltwise_backward), algorithm, data, data, ONLY_3(data) alpha, beta);
 }
 
-Choice choose_prelu(Pass pass, const Desc& data, const Desc& slopes) {
-  Choice ahead = BY_VERSION(forward(MAKER(prelu_forward), forward_kind(pass), data, slopes),
-                            forward(MAKER(prelu_forward), forward_kind(pass), data, slopes, data));
-  if (pass != Pass::backward) return ahead;
-  return BY_VERSION(backward(ahead, MAKER(prelu_backward), data, slopes, data, slopes),
-                    backward(ahead, MAKER(prelu_backward), data, slopes, data, slopes, data));
+Choice choose_prelu(const Desc& data, const Desc& slopes) {
+  return BY_VERSION(forward(MAKER(prelu_forward), dnnl_forward_inference, data, slopes),
+                    forward(MAKER(prelu_forward), dnnl_forward_inference, data, slopes, data));
 }
 
 Choice choose_softmax(Pass pass, const Desc& data, int axis, bool logarithm) {
@@ -384,26 +381,24 @@ Choice choose_group_norm(Pass /*pass*/, const Desc& /*data*/, Index /*groups*/, 
 }
 #endif
 
-Choice choose_rnn(Pass pass, Cell cell, dnnl_rnn_direction_t direction, const RnnDescs& d,
-                  const RnnDescs& gradients) {
+Choice choose_rnn(Pass pass, RnnKind cell, dnnl_rnn_direction_t direction, const RnnDescs& d) {
   Choice ahead = rnn_forward(pass, cell, direction, d);
   if (pass != Pass::backward) return ahead;
-  const RnnDescs& g = gradients;
-  if (cell == Cell::lstm) {
+  if (cell == RnnKind::lstm) {
     return backward(ahead, MAKER(lstm_backward), dnnl_backward, direction, d.source, d.state,
-                    d.cell, d.input_weights, d.hidden_weights, ONLY_3(nullptr, nullptr) d.bias,
-                    d.destination, d.state, d.cell, d.source, d.state, d.cell, g.input_weights,
-                    g.hidden_weights, ONLY_3(nullptr, nullptr) d.bias, d.destination, d.state,
-                    d.cell, 0U);
+                    d.state, d.input_weights, d.hidden_weights, ONLY_3(nullptr, nullptr) d.bias,
+                    d.destination, d.state, d.state, d.source, d.state, d.state, d.input_weights,
+                    d.hidden_weights, ONLY_3(nullptr, nullptr) d.bias, d.destination, d.state,
+                    d.state, 0U);
   }
-  if (cell == Cell::gru) {
+  if (cell == RnnKind::gru) {
     return backward(ahead, MAKER(lbr_gru_backward), dnnl_backward, direction, d.source, d.state,
                     d.input_weights, d.hidden_weights, d.bias, d.destination, d.state, d.source,
-                    d.state, g.input_weights, g.hidden_weights, d.bias, d.destination, d.state, 0U);
+                    d.state, d.input_weights, d.hidden_weights, d.bias, d.destination, d.state, 0U);
   }
   return backward(ahead, MAKER(vanilla_rnn_backward), dnnl_backward, activation_of(cell), direction,
                   d.source, d.state, d.input_weights, d.hidden_weights, d.bias, d.destination,
-                  d.state, d.source, d.state, g.input_weights, g.hidden_weights, d.bias,
+                  d.state, d.source, d.state, d.input_weights, d.hidden_weights, d.bias,
                   d.destination, d.state, 0U, 0.F, 0.F);
 }
 

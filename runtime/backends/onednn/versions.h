@@ -7,6 +7,7 @@
 
 #include "backends/handle.h"
 #include "backends/onednn/api.h"
+#include "oprt/ops/rnn.h"
 
 // All that differs between oneDNN 2.6 and 3.x is behind this header.
 
@@ -64,15 +65,12 @@ struct WeightedDescs {
 
 struct RnnDescs {
   Desc source;
-  Desc state;
-  Desc cell;
+  Desc state;  ///< And an LSTM's cell.
   Desc input_weights;
   Desc hidden_weights;
   Desc bias;
   Desc destination;
 };
-
-enum class Cell { relu, tanh, lstm, gru };
 
 /// A backward pass needs its forward pass to have been chosen for training.
 enum class Pass { inference, training, backward };
@@ -89,7 +87,7 @@ Choice choose_matmul(const WeightedDescs& d);
 Choice choose_binary(dnnl_alg_kind_t algorithm, const Desc& a, const Desc& b, const Desc& result);
 Choice choose_reduction(dnnl_alg_kind_t algorithm, const Desc& source, const Desc& destination);
 Choice choose_eltwise(Pass pass, const Desc& data, const Eltwise& function);
-Choice choose_prelu(Pass pass, const Desc& data, const Desc& slopes);
+Choice choose_prelu(const Desc& data, const Desc& slopes);
 Choice choose_softmax(Pass pass, const Desc& data, int axis, bool logarithm);
 Choice choose_pooling(Pass pass, dnnl_alg_kind_t algorithm, const Desc& source,
                       const Desc& destination, const Steps& steps);
@@ -100,8 +98,6 @@ Choice choose_batch_norm(Pass pass, const Desc& data, float epsilon, unsigned fl
 Choice choose_layer_norm(Pass pass, const Desc& data, float epsilon, unsigned flags);
 /// oneDNN 2 has none.
 Choice choose_group_norm(Pass pass, const Desc& data, Index groups, float epsilon, unsigned flags);
-/// `gradients` gives the layouts of the weights' gradients, in a backward pass.
-Choice choose_rnn(Pass pass, Cell cell, dnnl_rnn_direction_t direction, const RnnDescs& d,
-                  const RnnDescs& gradients);
+Choice choose_rnn(Pass pass, RnnKind cell, dnnl_rnn_direction_t direction, const RnnDescs& d);
 
 }  // namespace oprt::onednn

@@ -1,57 +1,97 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "backends/cuda/cudnn/descriptors.h"
 
+#include "dispatch/kernel_set.h"
 #include "testing/assertions.h"
-#include "testing/cases.h"
+#include "testing/examples.h"
 #include "testing/suite.h"
 
-namespace oprt::cuda::cudnn {
+namespace oprt::test {
 namespace {
 
-struct Lengths {
-  int n = 0;
-  int c = 0;
-  int h = 0;
-  int w = 0;
+using namespace oprt::cudnn;
+using Lengths = std::array<int, 5>;
 
-  Shape shape() const { return {n, c, h, w}; }
-};
+int axes_of(const ops::Windows& g) {
+  return g.rank == 3 ? 5 : 4;
+}
 
-TEST(CudnnDescriptors, GiveConvolutionTheOutputShapeOfOurRule) {
-  Random random(test::test_seed());
-  for (int round = 0; round < 50; ++round) {
-    const auto c = test::random_convolution(random);
-    const std::vector shapes{c.x.shape(), c.weight.shape()};
-    const ops::Convolution op(c.options);
-    Lengths y;
-    ASSERT_EQ(cudnnGetConvolution2dForwardOutputDim(
-                  describe_convolution(op.geometry(shapes[0], shapes[1])).get(),
-                  describe_tensor(shapes[0]).get(), describe_filter(shapes[1]).get(), &y.n, &y.c,
-                  &y.h, &y.w),
-              CUDNN_STATUS_SUCCESS);
-    ASSERT_EQ(y.shape(), op.output_shapes(shapes).front()) << op.attributes();
+void expect_shape(const Lengths& actual, const ops::Windows& g, const Call& call) {
+  std::vector<Index> lengths(actual.begin(), actual.begin() + axes_of(g));
+  if (g.rank == 1) {
+    EXPECT_EQ(lengths[2], 1);
+    lengths.erase(lengths.begin() + 2);
+  }
+  EXPECT_EQ(Shape(lengths), call.output_shape());
+}
+
+bool compare_shapes(const ops::Convolution& op, const Call& call) {
+  const ops::ConvolutionGeometry g = op.geometry(call);
+  const ConvolutionDescriptor convolution = describe_convolution(g);
+  if (!convolution) return false;
+  Lengths y{};
+  EXPECT_EQ(cudnnGetConvolutionNdForwardOutputDim(convolution.get(), describe_images(g).get(),
+                                                  describe_filter(g).get(), axes_of(g), y.data()),
+            CUDNN_STATUS_SUCCESS);
+  expect_shape(y, g, call);
+  op.reference(call);
+  return true;
+}
+
+bool compare_shapes(const ops::Pooling& op, const Call& call) {
+  const ops::PoolingGeometry g = op.geometry(call);
+  const PoolingDescriptor pooling = describe_pooling(g);
+  if (!pooling) return false;
+  Lengths y{};
+  EXPECT_EQ(cudnnGetPoolingNdForwardOutputDim(pooling.get(), describe_images(g).get(), axes_of(g),
+                                              y.data()),
+            CUDNN_STATUS_SUCCESS);
+  expect_shape(y, g, call);
+  op.reference(call);
+  return true;
+}
+
+/// Gives how many of the examples cuDNN could describe.
+template <class Op>
+Index compare_examples(std::string_view name) {
+  const KernelSet kernels{Backend::cuda, {kernel<Op, compare_shapes>()}};
+  const DispatchScope scope({.kernels = &kernels});
+  Random random(test_seed());
+  for (const OperatorExamples& examples : catalogue()) {
+    for (int round = 0; round < 400 && examples.name.starts_with(name); ++round) {
+      const Example example = examples.draw(Draw(random));
+      example.call(example.inputs);
+    }
+  }
+  wait_all();
+  return kernels.ran;
+}
+
+TEST(CudnnDescriptors, GiveTheOutputShapesOfOurRules) {
+  EXPECT_GT(compare_examples<ops::Convolution>("convolution"), 10);
+  EXPECT_GT(compare_examples<ops::Pooling>("pooling"), 10);
+}
+
+TEST(CudnnDescriptors, TakeEveryKindOfRnn) {
+  for (const RnnKind kind : {RnnKind::relu, RnnKind::tanh, RnnKind::lstm, RnnKind::gru}) {
+    const auto g = ops::RnnGeometry::of({3, 2, 5}, {kind, 4, 2, true});
+    EXPECT_TRUE(describe_rnn(g, blank_dropout()));
+    EXPECT_TRUE(describe_sequences(g, g.width()));
   }
 }
 
-TEST(CudnnDescriptors, GivePoolingTheOutputShapeOfOurRule) {
-  Random random(test::test_seed());
-  for (int round = 0; round < 50; ++round) {
-    const auto c = test::random_pooling(random);
-    const std::vector shapes{c.x.shape()};
-    const ops::Pooling op(c.options);
-    Lengths y;
-    ASSERT_EQ(
-        cudnnGetPooling2dForwardOutputDim(describe_pooling(op.geometry(shapes[0])).get(),
-                                          describe_tensor(shapes[0]).get(), &y.n, &y.c, &y.h, &y.w),
-        CUDNN_STATUS_SUCCESS);
-    ASSERT_EQ(y.shape(), op.output_shapes(shapes).front()) << op.attributes();
-  }
+TEST(CudnnDescriptors, AreNullForWhatCudnnLacks) {
+  EXPECT_TRUE(describe_lrn({.size = 16}));
+  EXPECT_FALSE(describe_lrn({.size = 17}));
+  EXPECT_FALSE(describe_lrn({.size = 3, .k = 0}));
+  EXPECT_TRUE(describe_activation({ops::UnaryFunction::Kind::elu, 0.5}));
+  EXPECT_FALSE(describe_activation({ops::UnaryFunction::Kind::erf}));
 }
 
 TEST(CudnnDescriptors, RefuseALengthRatherThanCutItTo32Bits) {
-  EXPECT_TRUE(test::fails_with([] { describe_tensor({1, 4'300'000'000, 1, 1}); },
-                               {"4300000000 is too large for cuDNN"}));
+  EXPECT_TRUE(
+      fails_with([] { describe_tensor({1, huge, 1, 1}); }, {"4300000000 is too large for cuDNN"}));
 }
 
 }  // namespace
-}  // namespace oprt::cuda::cudnn
+}  // namespace oprt::test
