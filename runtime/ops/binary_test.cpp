@@ -17,7 +17,7 @@ using Integers = std::vector<Index>;
 /// `shape`, or one that broadcasts to it.
 Shape part_of(const Shape& shape, const Draw& draw) {
   if (draw.coin()) return shape;
-  Integers lengths(shape.begin() + draw.integer(0, std::ssize(shape)), shape.end());
+  Integers lengths(shape.begin() + draw.integer(0, static_cast<Index>(shape.rank())), shape.end());
   for (Index& length : lengths) length = draw.coin() ? length : 1;
   return Shape(lengths);
 }

@@ -125,7 +125,7 @@ Scene draw_scene(Random& random, int side) {
 
 std::vector<Scene> read_scenes(const fs::path& folder, int side) {
   std::set<fs::path> files;
-  for (const fs::path file : fs::directory_iterator(folder)) {
+  for (const fs::path& file : fs::directory_iterator(folder)) {
     if (is_picture(file)) files.insert(file);
   }
   std::vector<Scene> scenes;

@@ -8,7 +8,6 @@
 #include <string_view>
 
 #include "core/storage.h"
-#include "dispatch/operator.h"
 
 // The first visible GPU. Each thread has a stream of its own, and every kernel waits for it before
 // returning, so the engine's order is the only order needed.

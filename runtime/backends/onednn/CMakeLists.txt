@@ -15,5 +15,5 @@ target_link_libraries(oprt PRIVATE oprt_onednn)
 
 if(OPRT_BUILD_TESTS)
   oprt_find_tests(tests .)
-  target_sources(oprt_tests PRIVATE ${tests})
+  target_sources(oprt_tests PRIVATE ${tests} ../../testing/allocations.cpp)
 endif()

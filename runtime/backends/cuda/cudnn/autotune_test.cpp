@@ -18,7 +18,7 @@ std::vector<Algorithm> search(bool timed) {
 
 /// -1 for none.
 int chosen_with(const std::map<std::string, std::string>& variables) {
-  Autotuner tuner(fake_environment(variables));
+  Autotuner tuner(environment_of(variables));
   return tuner.choose(ConvolutionPass::forward, {}, &search).value_or(Algorithm{-1, 0}).number;
 }
 
@@ -33,7 +33,7 @@ TEST(CudnnAutotuner, TakesTheFastestWithinTheWorkspaceLimit) {
 }
 
 TEST(CudnnAutotuner, SearchesOnceForEachPassAndGeometry) {
-  Autotuner tuner(fake_environment({}));
+  Autotuner tuner(environment_of({}));
   int searches = 0;
   const auto counted = [&](bool timed) {
     ++searches;
