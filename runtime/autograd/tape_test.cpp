@@ -118,7 +118,7 @@ TEST_F(Taping, AnErrorReachesOnlyTheGradientsThatDependOnIt) {
   const Tensor integers = Tensor::from<std::int32_t>({2}, {1, 0});
   const Tensor broken = cast(integers / integers, DType::float32);
   Tape tape({x, w});
-  const Gradients gradients = tape.gradients(x * broken + square(w));
+  const Gradients gradients = tape.gradients(x * broken + square(w), full_like(x, 1));
   EXPECT_TRUE(holds(gradients[w], {2}, {10, 14}));
   EXPECT_TRUE(refuses([&] { gradients[x].wait(); }, {"divide: an integer is divided by 0"}));
 }

@@ -14,6 +14,7 @@ endif()
 
 oprt_add_objects(oprt_test_support
   testing/assertions.cpp
+  testing/coordinates.cpp
   testing/draw.cpp
   testing/example_tests.cpp
   testing/examples.cpp

@@ -98,7 +98,8 @@ void compare_with_reference(const Operator& op, const Call& call, Backend backen
   for (std::size_t i = 0; i < call.outputs.size(); ++i) {
     compare({call.outputs[i]->reader(), reference.outputs[i]->reader(),
              reference.tolerances[i]->reader()},
-            call.output_shape(i), backend == Backend::reference ? "BLAS" : to_string(backend));
+            call.output_shape(i),
+            backend == Backend::reference ? "a float32 kernel" : to_string(backend));
   }
 }
 

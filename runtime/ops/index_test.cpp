@@ -74,7 +74,7 @@ OPERATOR_EXAMPLES() {
   examples.push_back(
       {"one_hot",
        [](const Draw& draw) -> Example {
-         return {{draw.indices(draw.shape(), 6)}, [](Inputs x) { return one_hot(x[0], 5); }};
+         return {{draw.indices(draw.shape(), 6)}, [](Inputs x) { return one_hot(x[0], 5); }, {0}};
        },
        []() -> LargeExample {
          return {

@@ -68,7 +68,12 @@ Tensors Reduce::backward(const Backward& pass) const {
   const Shape& shape = pass.x().shape();
   if (shape.elements() == 0) return {};
   const auto terms = static_cast<double>(geometry(shape).reduced.count());
-  const Tensor share = kind() == ReduceKind::mean ? pass.dy() / terms : pass.dy();
+  Tensor share = pass.dy();
+  if (kind() == ReduceKind::mean) {
+    // float16 cannot hold a large count.
+    const bool is_narrow = share.dtype() == DType::float16;
+    share = is_narrow ? cast(cast(share, DType::float32) / terms, DType::float16) : share / terms;
+  }
   return {strided_copy(share, shape, broadcast_strides(kept_shape(shape), shape))};
 }
 

@@ -58,7 +58,9 @@ OPERATOR_EXAMPLES() {
   const auto like = [](Inputs x) { return reshape_like(x[0], x[1]); };
   examples.push_back(
       {"reshape_like",
-       [=](const Draw& draw) -> Example { return {{draw.tensor({6}), draw.tensor({2, 3})}, like}; },
+       [=](const Draw& draw) -> Example {
+         return {{draw.tensor({6}), draw.tensor({2, 3})}, like, {1}};
+       },
        [=]() -> LargeExample { return {{blank({huge}), blank({1, huge})}, like, {{1, huge}}}; }});
   examples.push_back({"concatenate", draw_concatenate, []() -> LargeExample {
                         return {{blank({huge}), blank({3})},

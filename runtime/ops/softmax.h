@@ -54,8 +54,9 @@ class Softmax final : public SoftmaxAttributes {
         const double shifted = x[i] - largest;
         const double error = (32 + 4 * std::fabs(shifted)) * unit_roundoff + sum_error;
         if (as_logarithm) {
-          // A kernel may subtract largest + log_sum in one step.
-          y.set(i, shifted - log_sum, error + 4 * unit_roundoff * (std::fabs(largest) + log_sum));
+          // A kernel may subtract largest + log_sum in one step, and approximates the logarithm.
+          y.set(i, shifted - log_sum,
+                error + 4 * unit_roundoff * (24 + std::fabs(largest) + log_sum));
         } else {
           const double value = std::exp(shifted) / sum.value;
           y.set(i, value, value == 0 ? 0 : value * error);

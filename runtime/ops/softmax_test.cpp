@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "oprt/ops/activation.h"
+#include "oprt/ops/shape.h"
 #include "testing/assertions.h"
 #include "testing/examples.h"
 #include "testing/suite.h"
@@ -37,6 +38,7 @@ TEST_F(Softmax, SurvivesHugeAndMaskedInputs) {
   constexpr float masked = -std::numeric_limits<float>::infinity();
   const Tensor x = Tensor::from({2, 3}, {1e4, 1e4, 0, -1e4, masked, -1e4});
   EXPECT_TRUE(holds(softmax(x), {2, 3}, {0.5, 0.5, 0, 0.5, 0, 0.5}, 1e-6));
+  EXPECT_TRUE(holds(softmax(slice(x, {{0, 0, 1}})), {1, 3}, {0.5, 0.5, 0}, 1e-6));
 }
 
 TEST_F(Softmax, MatchesTheDefinitionOnRandomCases) {

@@ -44,9 +44,9 @@ TEST_F(Guard, FailsUntilARequestedCheckHasComparedSomething) {
 
 class ThisBuild : public OperatorTest {};
 
-TEST_F(ThisBuild, RunsEveryOperatorOnItsBackEndAndChecksItIfAsked) {
+TEST_F(ThisBuild, RunsAnOperatorOnItsBackEndAndChecksItIfAsked) {
   const AxisGuard guard;
-  softmax(random.uniform({3, 5}));
+  softmax(random.uniform({3, 5})).wait();
   EXPECT_EQ(guard.ran(), 1);
   EXPECT_EQ(guard.compared(), settings().onednn_debug ? 1 : 0);
 }

@@ -32,6 +32,8 @@ TEST(OperatorCatalogue, HasASmallAndALargeExampleOfEveryPublicOperator) {
   if (!std::filesystem::exists(OPRT_OPERATOR_HEADERS)) GTEST_SKIP() << "the source is gone";
   std::set<std::string> missing = public_operators();
   ASSERT_GT(missing.size(), 100);
+  missing.erase("activation");  // It only calls one of the others.
+  missing.erase("arange");      // It has no input that could be a placeholder.
   for (const OperatorExamples& examples : catalogue()) {
     if (examples.large) missing.erase(examples.name.substr(0, examples.name.find('/')));
   }

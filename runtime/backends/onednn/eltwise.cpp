@@ -38,7 +38,8 @@ bool is_in_range(Kind kind, TensorData& x) {
     case Kind::gelu:
       return is_within(x, largest_exponent);
     case Kind::log:
-      return is_within(x) && is_normal(x);
+      // It misreads subnormals, and its error of 1e-6 is too much where the result is near 0.
+      return is_within(x) && is_outside(x, 0x1p-149F, 0x1p-126F) && is_outside(x, 0.25F, 4);
     default:
       return is_within(x);
   }

@@ -65,9 +65,10 @@ bool is_within(TensorData& tensor, float limit) {
   return all_pass(tensor.storage, [top = magnitude(limit)](std::uint32_t x) { return top - x; });
 }
 
-bool is_normal(TensorData& tensor) {
-  constexpr std::uint32_t least_normal = 1U << 23U;
-  return all_pass(tensor.storage, [](std::uint32_t x) { return (x - least_normal) & (0 - x); });
+bool is_outside(TensorData& tensor, float low, float high) {
+  return all_pass(tensor.storage, [first = magnitude(low), end = magnitude(high)](std::uint32_t x) {
+    return (x - end) & ~(x - first);
+  });
 }
 
 }  // namespace oprt::onednn

@@ -18,7 +18,7 @@ inline constexpr float ordinary_limit = 3.4e38F;
 /// maxima drop NaN, and its exponentials clamp their argument, where the reference does neither.
 bool is_within(TensorData& tensor, float limit = ordinary_limit);
 
-/// Whether no value of a float32 tensor is subnormal.
-bool is_normal(TensorData& tensor);
+/// Whether no magnitude in a float32 tensor is at least `low` and below `high`.
+bool is_outside(TensorData& tensor, float low, float high);
 
 }  // namespace oprt::onednn

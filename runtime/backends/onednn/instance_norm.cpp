@@ -85,6 +85,7 @@ bool instance_norm_backward(const ops::GroupNormBackward& op, const Call& call) 
   for (Index n = 0; n < samples.count(); ++n) {
     plan->run({{DNNL_ARG_SRC, x + n * samples.size()},
                {DNNL_ARG_SCALE, call.input(1).data()},
+               unread_shift(call.input(1)),
                {DNNL_ARG_MEAN, call.input(2).data() + n * samples.channels()},
                {DNNL_ARG_VARIANCE, call.input(3).data() + n * samples.channels()},
                {DNNL_ARG_DIFF_DST, dy + n * samples.size()},

@@ -39,6 +39,7 @@ bool normalize_backward(const PlanPtr& plan, const Call& call) {
   if (!plan) return false;
   plan->run({plan->read(DNNL_ARG_SRC, *call.inputs[0]),
              {DNNL_ARG_SCALE, call.input(1).data()},
+             unread_shift(call.input(1)),
              {DNNL_ARG_MEAN, call.input(2).data()},
              {DNNL_ARG_VARIANCE, call.input(3).data()},
              plan->read(DNNL_ARG_DIFF_DST, *call.inputs[4]),

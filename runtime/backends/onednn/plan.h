@@ -26,6 +26,11 @@ Argument scales_of(int role, std::span<const float> scales);
 /// The same for the factor of a reorder, which must outlive the run.
 Argument factor_of(const float& factor);
 
+/// oneDNN 2 demands the shift in a normalisation's backward pass, which never reads it.
+inline Argument unread_shift(std::span<const float> scale) {
+  return {DNNL_ARG_SHIFT, scale.data(), std::ssize(scale)};
+}
+
 /// A primitive that is ready to run, for any thread. After its first run it allocates nothing.
 class Plan {
  public:

@@ -35,9 +35,10 @@ FormatPtr usable_format(TensorData& x, ops::AxisSet reduced) {
 }
 
 /// The steps, innermost first. Each reduces the middle axis of what the one before left.
-std::vector<ops::AxisSplit> steps_for(const Shape& shape, ops::AxisSet reduced,
-                                      bool channels_last) {
-  std::vector<ops::AxisSplit> steps;
+const std::vector<ops::AxisSplit>& steps_for(const Shape& shape, ops::AxisSet reduced,
+                                             bool channels_last) {
+  thread_local std::vector<ops::AxisSplit> steps;  // So that it is allocated once.
+  steps.clear();
   Index outer = shape.elements();
   Index inner = 1;
   for (std::size_t place = shape.rank(); place-- > 0;) {
