@@ -12,7 +12,11 @@ oprt_find_sources(numeric_sources ops)
 list(APPEND numeric_sources core/elements.cpp core/random.cpp core/tensor.cpp dispatch/debug_check.cpp)
 oprt_optimise(${numeric_sources})
 
-oprt_find_sources(sources autograd backends core dispatch engine graph nn ops)
+oprt_find_sources(native_sources backends/native)
+oprt_optimise(${native_sources})
+set_property(SOURCE ${native_sources} APPEND PROPERTY COMPILE_OPTIONS -fopenmp-simd -fno-trapping-math)
+
+oprt_find_sources(sources autograd backends backends/native core dispatch engine graph nn ops)
 add_library(oprt STATIC ${sources})
 add_library(oprt::oprt ALIAS oprt)
 oprt_configure(oprt)

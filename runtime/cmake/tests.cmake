@@ -19,6 +19,7 @@ oprt_add_objects(oprt_test_support
   testing/example_tests.cpp
   testing/examples.cpp
   testing/gradient_check.cpp
+  testing/kernel_coverage.cpp
   testing/suite.cpp)
 oprt_configure_tests(oprt_test_support)
 
@@ -34,7 +35,7 @@ function(oprt_add_suite target)
   add_test(NAME ${target} COMMAND ${target})
 endfunction()
 
-oprt_find_tests(host_tests cli core dispatch engine testing)
+oprt_find_tests(host_tests backends/native cli core dispatch engine testing)
 oprt_add_suite(oprt_tests ${host_tests} testing/main.cpp)
 target_link_libraries(oprt_tests PRIVATE oprt_commands)
 set_source_files_properties(core/error_test.cpp PROPERTIES

@@ -17,7 +17,7 @@ Backend fastest_cpu_backend();
 
 // Each is defined in its back end's folder when the option is on, and in absent/ when it is off.
 // So the linker makes the choice, and no other file is compiled differently.
-const KernelSet* reference_kernels();  ///< Never null. It has kernels with USE_BLAS.
+const KernelSet* reference_kernels();  ///< Never null. Its own loops, and BLAS.
 const KernelSet* onednn_kernels();
 const KernelSet* cuda_kernels();
 

@@ -19,9 +19,11 @@ struct DropoutMask {
   double scale;             ///< What survivors are multiplied by.
   Strides fates;            ///< From elements to their fates, which some may share.
 
-  OPRT_PORTABLE bool keeps(Index element) const {
+  OPRT_PORTABLE bool keeps(Index element) const { return is_lucky(fates(element)); }
+
+  OPRT_PORTABLE bool is_lucky(Index fate) const {
     // MurmurHash3's final mix (Appleby, public domain), of a counter with a large odd step.
-    std::uint64_t bits = seed + 0x9e3779b97f4a7c15U * static_cast<std::uint64_t>(fates(element));
+    std::uint64_t bits = seed + 0x9e3779b97f4a7c15U * static_cast<std::uint64_t>(fate);
     bits = (bits ^ (bits >> 33U)) * 0xff51afd7ed558ccdU;
     bits = (bits ^ (bits >> 33U)) * 0xc4ceb9fe1a85ec53U;
     return bits >> 32U >= threshold;

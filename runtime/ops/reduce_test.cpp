@@ -151,6 +151,7 @@ TEST_F(Reduce, RoundsFloat16Once) {
 }
 
 TEST_F(Reduce, HandlesNanAndInfinity) {
+  const DispatchScope unchecked({.kernels = current_dispatch().kernels});  // It never passes NaN.
   const Tensor with_nan = Tensor::from({3}, {1, std::nanf(""), 2});
   for (const Reduction& reduction : reductions) {
     EXPECT_TRUE(std::isnan(reduction.function(with_nan, {}).item())) << reduction.name;

@@ -76,16 +76,16 @@ class MsgNet : public nn::Module {
  public:
   MsgNet(Random& random, std::int64_t c)
       : encoder_(add_layer(
-            "encoder",
-            nn::Sequence{reflected_convolution(random, 3, c), nn::InstanceNorm(c), relu,
-                         reflected_convolution(random, c, 2 * c, 2), nn::InstanceNorm(2 * c)})),
+            "encoder", nn::Sequence{reflected_convolution(random, 3, c), nn::InstanceNorm(c), relu,
+                                    reflected_convolution(random, c, 2 * c, 2),
+                                    nn::InstanceNorm(2 * c), relu})),
         inspiration_(add_layer("inspiration", Inspiration(random, 2 * c))),
         residual_(add_layer("residual", nn::Sequence{nn::InstanceNorm(2 * c), relu,
                                                      reflected_convolution(random, 2 * c, 2 * c)})),
-        decoder_(add_layer(
-            "decoder", nn::Sequence{nn::InstanceNorm(2 * c), relu,
-                                    upsampling_convolution(random, 2 * c, c), nn::InstanceNorm(c),
-                                    relu, reflected_convolution(random, c, 3), sigmoid})) {}
+        // No instance norm here: it would take away the mean colour that the style has just given.
+        decoder_(add_layer("decoder", nn::Sequence{upsampling_convolution(random, 2 * c, c), relu,
+                                                   reflected_convolution(random, c, 3), sigmoid})) {
+  }
 
   /// The same encoder looks at the style and at the content.
   void set_style(const Tensor& style) { inspiration_.set_target(gram_matrix(encoder_(style))); }

@@ -1,33 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
-#include <algorithm>
-#include <set>
-#include <typeindex>
-
 #include "dispatch/backends.h"
 #include "oprt/oprt.h"
 #include "testing/allocations.h"
 #include "testing/assertions.h"
 #include "testing/examples.h"
+#include "testing/kernel_coverage.h"
 #include "testing/suite.h"
 
 namespace oprt::test {
 namespace {
-
-/// The operators that a kernel has taken. Only the engine's work changes it.
-std::set<std::type_index>& taken() {
-  static std::set<std::type_index> types;
-  return types;
-}
-
-bool run_and_note(const Operator& op, const Call& call) {
-  static std::mutex mutex;
-  const bool ran = std::ranges::any_of(onednn_kernels()->kernels, [&](const Kernel& one) {
-    return one.operator_type == &typeid(op) && one.run(op, call);
-  });
-  const std::scoped_lock lock(mutex);
-  if (ran) taken().emplace(typeid(op));
-  return ran;
-}
 
 class Onednn : public BackendTest {
  protected:
@@ -46,18 +27,9 @@ class Onednn : public BackendTest {
   const Tensor images = random.uniform({2, 3, 9, 9}, -1, 1);
 };
 
-// A kernel that always declined would pass every other test.
 TEST_F(Onednn, TheDebugCheckSeesEveryKernelAtWork) {
-  KernelSet spy{.backend = Backend::onednn,
-                .int8_weight_limit = onednn_kernels()->int8_weight_limit};
-  for (const Kernel& one : onednn_kernels()->kernels)
-    spy.kernels.push_back({one.operator_type, run_and_note});
-  const DispatchScope spied({.kernels = &spy, .debug_check = true});
-  taken().clear();
-  for (int round = 0; round < 3; ++round) {
-    for (const OperatorExamples& examples : catalogue())
-      run_both_ways(examples.draw(Draw(random)), random);
-  }
+  const KernelCoverage coverage(*onednn_kernels());
+  // What random examples seldom or never are.
   const Tensor planes = random.uniform({2, 16, 4, 6}, -1, 1);
   const Tensor channels = random.uniform({16});
   const std::vector<ExampleCall> calls{
@@ -73,9 +45,7 @@ TEST_F(Onednn, TheDebugCheckSeesEveryKernelAtWork) {
       [](Inputs x) { return pooling(x[0], {.window = {2, 2}}); }};
   for (const ExampleCall& call : calls) run_both_ways({{planes}, call}, random);
   graph().quantize({{images}})(images).wait();
-  wait_all();
-  for (const Kernel& one : spy.kernels)
-    EXPECT_TRUE(taken().contains(*one.operator_type)) << one.operator_type->name();
+  EXPECT_EQ(coverage.idle_after_examples(random), std::vector<std::string>());
 }
 
 TEST_F(Onednn, ReusesTheAddendOnlyWhereThatChangesNothing) {

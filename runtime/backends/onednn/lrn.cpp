@@ -13,6 +13,7 @@ PlanPtr lrn_plan(Pass pass, const ops::LrnAttributes& op, const Call& call) {
   // oneDNN centres its window, so has none of even size.
   if (!takes_floats(call) || o.size % 2 == 0 || o.size > INT16_MAX) return nullptr;
   const ops::AxisSplit split = op.geometry(call).split;
+  if (split.length == 1 || o.size == 1) return nullptr;  // oneDNN 2.6 crashes on these.
   const Shape shape{split.outer, split.length, split.inner, 1};
   const FormatPtr format = written_format(*call.inputs[0]);
   return cached(Key("lrn", pass, shape, format, o.size, o.alpha, o.beta, o.k), [&] {

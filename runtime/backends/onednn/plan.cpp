@@ -4,7 +4,41 @@
 #include <algorithm>
 #include <utility>
 
+// Defined if oneDNN's threads are OpenMP's, whether or not oprt's own are.
+extern "C" [[gnu::weak]] int omp_get_max_threads();
+extern "C" [[gnu::weak]] void omp_set_num_threads(int count);
+
 namespace oprt::onednn {
+namespace {
+
+/// Only these kinds are sure to divide their work when they run, rather than when they are made.
+bool is_slight(const Choice& choice) {
+  constexpr std::size_t most_bytes = 64 << 10;
+  dnnl_primitive_kind_t kind{};
+  check(dnnl_primitive_desc_query(choice.get(), dnnl_query_primitive_kind, 0, &kind),
+        "name a primitive");
+  const RawDesc source = dnnl_primitive_desc_query_md(choice.get(), dnnl_query_src_md, 0);
+  return (kind == dnnl_binary || kind == dnnl_eltwise) &&
+         dnnl_memory_desc_get_size(source) <= most_bytes;
+}
+
+class OneThread {
+ public:
+  explicit OneThread(bool wanted)
+      : before_(wanted && omp_get_max_threads ? omp_get_max_threads() : 1) {
+    if (before_ > 1) omp_set_num_threads(1);
+  }
+  OneThread(const OneThread&) = delete;
+  OneThread& operator=(const OneThread&) = delete;
+  ~OneThread() {
+    if (before_ > 1) omp_set_num_threads(before_);
+  }
+
+ private:
+  int before_;
+};
+
+}  // namespace
 
 Argument scales_of(int role, std::span<const float> scales) {
   if (scales_are_built_in() || scales.empty()) return {};
@@ -15,7 +49,7 @@ Argument factor_of(const float& factor) {
   return factor == 1 ? Argument{} : scales_of(DNNL_ARG_FROM, {&factor, 1});
 }
 
-Plan::Plan(Choice choice) : choice_(std::move(choice)) {
+Plan::Plan(Choice choice) : choice_(std::move(choice)), is_slight_(is_slight(choice_)) {
   dnnl_primitive_t primitive = nullptr;
   check(dnnl_primitive_create(&primitive, choice_.get()), "create a primitive");
   primitive_.reset(primitive);
@@ -80,6 +114,7 @@ void Plan::bind(const Argument& argument) {
 
 void Plan::run(std::span<const Argument> arguments) {
   const std::scoped_lock lock(mutex_);
+  const OneThread alone(is_slight_);
   const Block scratchpad = room_for(DNNL_ARG_SCRATCHPAD);
   bound_.clear();
   for (const Argument& argument : arguments) bind(argument);

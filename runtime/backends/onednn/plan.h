@@ -67,6 +67,7 @@ class Plan {
   void bind(const Argument& argument);
 
   Choice choice_;
+  bool is_slight_;  ///< Too little work to be worth waking other threads.
   Handle<dnnl_primitive_t, dnnl_primitive_destroy> primitive_;
   Handle<dnnl_stream_t, dnnl_stream_destroy> stream_;
   std::mutex mutex_;

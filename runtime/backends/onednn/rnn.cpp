@@ -12,8 +12,9 @@
 namespace oprt::onednn {
 namespace {
 
-bool takes_rnn(const Call& call) {
-  return takes_floats(call) &&
+bool takes_rnn(const ops::RnnAttributes& op, const Call& call) {
+  // For a single unit, oneDNN 2.6 may ask for a layout that it cannot convert to.
+  return takes_floats(call) && op.options().hidden > 1 &&
          std::ranges::all_of(call.inputs, [](const TensorDataPtr& x) { return is_within(*x); });
 }
 
@@ -90,7 +91,7 @@ class Rooms {
 }  // namespace
 
 bool rnn(const ops::Rnn& op, const Call& call) {
-  if (!takes_rnn(call)) return false;
+  if (!takes_rnn(op, call)) return false;
   const ops::RnnGeometry g = op.geometry(call);
   Rooms room;
   const void* source = call.input(0).data();
@@ -108,7 +109,7 @@ bool rnn(const ops::Rnn& op, const Call& call) {
 }
 
 bool rnn_backward(const ops::RnnBackward& op, const Call& call) {
-  if (!takes_rnn(call)) return false;
+  if (!takes_rnn(op, call)) return false;
   const ops::RnnGeometry g = op.geometry(call);
   const float* const parameters = call.input(1).data();
   Rooms room;

@@ -1,17 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "backends/native/stretches.h"
 #include "core/memory.h"
 #include "ops/convolution.h"
 #include "options/blas/gemm.h"
 
 namespace oprt::blas {
 
-/// Consecutive output positions.
-struct Tile {
-  Index first;
-  Index count;
-};
+using native::Tile;
 
 /// The output positions of one image, cut so that the Columns of a tile stay in the cache.
 class Tiling {

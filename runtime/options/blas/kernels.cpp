@@ -5,6 +5,7 @@
 
 #include <sstream>
 
+#include "backends/native/kernels.h"
 #include "dispatch/backends.h"
 
 namespace oprt {
@@ -23,12 +24,13 @@ std::string openblas_version() {
 const KernelSet* reference_kernels() {
   static const auto* const set =
       new KernelSet{.backend = Backend::reference,
-                    .kernels = {kernel<ops::Matmul, blas::matmul>(),
-                                kernel<ops::FullyConnected, blas::fully_connected>(),
-                                kernel<ops::Convolution, blas::convolution>(),
-                                kernel<ops::FusedConvolution, blas::fused_convolution>(),
-                                kernel<ops::TransposedConvolution, blas::transposed_convolution>(),
-                                kernel<ops::ConvolutionWeightGradient, blas::weight_gradient>()},
+                    .kernels = native::with_native_kernels(
+                        {kernel<ops::Matmul, blas::matmul>(),
+                         kernel<ops::FullyConnected, blas::fully_connected>(),
+                         kernel<ops::Convolution, blas::convolution>(),
+                         kernel<ops::FusedConvolution, blas::fused_convolution>(),
+                         kernel<ops::TransposedConvolution, blas::transposed_convolution>(),
+                         kernel<ops::ConvolutionWeightGradient, blas::weight_gradient>()}),
                     .libraries = {{"openblas", openblas_version()}}};
   return set;
 }
