@@ -37,6 +37,9 @@ class OneBatch:
 def compare(arguments: argparse.Namespace, folder: Path, name: str, batch: int) -> None:
     exact, small = folder / "exact.onnx", folder / "small.onnx"
     network = getattr(torchvision.models, name)().eval()
+    for parameter in network.parameters():
+        # The exporter would join equal biases, which keeps ONNX Runtime from fusing.
+        parameter.data += 0.01 * torch.rand_like(parameter) * (parameter.dim() == 1)
     torch.onnx.export(network, images(batch), exact, input_names=["x"], opset_version=17, dynamo=False)
     quantization.quantize_static(
         exact, small, OneBatch(batch), per_channel=True, activation_type=quantization.QuantType.QUInt8

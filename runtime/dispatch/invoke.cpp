@@ -29,6 +29,13 @@ void add_outputs(const Operator& op, Call& call) {
   }
 }
 
+/// The first input, if no handle and no other call is left that could read it.
+const TensorData* forsaken_input(const Call& call) {
+  if (call.inputs.empty() || call.inputs.front().use_count() > 1) return nullptr;
+  // Dropping a reference synchronises with those who dropped theirs, which use_count() does not.
+  return TensorDataPtr(call.inputs.front()).get();
+}
+
 std::vector<VariablePtr> variables_of(const std::vector<TensorDataPtr>& tensors) {
   std::vector<VariablePtr> variables;
   variables.reserve(tensors.size());
@@ -60,7 +67,11 @@ Tensors invoke_operator(const OperatorPtr& op, const Tensors& inputs) {
   const auto reads = variables_of(call.inputs);
   const auto writes = variables_of(call.outputs);
   global_engine().push(
-      [op, call = std::move(call), dispatch = current_dispatch()] { execute(*op, call, dispatch); },
+      [op, call = std::move(call), dispatch = current_dispatch()]() mutable {
+        // The debug check needs every input again after the kernel.
+        if (!dispatch.debug_check) call.expendable = forsaken_input(call);
+        execute(*op, call, dispatch);
+      },
       reads, writes);
   return outputs;
 }

@@ -50,7 +50,8 @@ TEST_F(FullyConnected, ContractsOnlyTheLastAxisWithoutFlatten) {
 TEST_F(FullyConnected, GivesTheBiasWhenThereAreNoFeatures) {
   const Tensor y =
       fully_connected(Tensor::full({2, 0}, 0), Tensor::full({1, 0}, 0), Tensor::full({1}, 7));
-  EXPECT_TRUE(holds(add(y, y), {2, 1}, {14, 14}));
+  EXPECT_TRUE(holds(y, {2, 1}, {7, 7}));
+  EXPECT_TRUE(holds(fully_connected(y, Tensor::full({1, 1}, 2)), {2, 1}, {14, 14}));
 }
 
 TEST_F(FullyConnected, MatchesTheDefinitionOnRandomCases) {

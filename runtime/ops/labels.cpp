@@ -47,6 +47,7 @@ Tensors PickLabelled::backward(const Backward& pass) const {
 }
 
 Types SpreadLabelled::infer(const Types& inputs) const {
+  if (inputs.size() > 2) return {inputs[2]};
   require_floating({inputs[0]});
   require_numeric("labels", inputs[1].dtype);
   const Shape& x = inputs[0].shape;

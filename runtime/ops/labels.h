@@ -6,6 +6,7 @@
 #include "dispatch/host_run.h"
 #include "dispatch/operator.h"
 #include "ops/axis_split.h"
+#include "ops/rounding.h"
 
 // Between a value for each label (N, ...) and a value for each class (N, C, ...).
 
@@ -87,13 +88,18 @@ struct Spread {
 };
 
 /// Gives every class its share of a label's value, or 0 if the label is ignored. Inputs: values and
-/// labels, both (N, ...).
+/// labels, both (N, ...); and perhaps an array to add the shares to, whose shape the result then
+/// has.
 class SpreadLabelled final : public Labelled {
  public:
   SpreadLabelled(std::optional<Index> ignored, const Spread& spread)
       : Labelled("spread_labelled", ignored), spread_(spread) {}
 
   const Spread& spread() const { return spread_; }
+  AxisSplit geometry(const Call& call) const {
+    const AxisSplit labels = split_at(call.input_shape(), 0);
+    return {labels.length, spread_.classes, labels.inner};
+  }
 
   Types infer(const Types& inputs) const override;
   void reference(const Call& call) const override;
@@ -101,8 +107,9 @@ class SpreadLabelled final : public Labelled {
   template <class Run>
   void compute(Run& run) const {
     const Spread factors = spread_;
-    const AxisSplit g = split_at(run.call().output_shape(), 1);
+    const AxisSplit g = geometry(run.call());
     const LabelReader labels = read_labels(run, g.length);
+    const Reader base = run.input(2);
     const Reader x = run.input();
     const Writer y = run.output();
     run.for_each(g.lines(), 2 * g.length, [=] OPRT_PORTABLE(Index i) {
@@ -110,8 +117,10 @@ class SpreadLabelled final : public Labelled {
       const Index first = g.start(i);
       const bool counts = label != LabelReader::no_class;
       const double elsewhere = counts && factors.others != 0 ? factors.others * x[i] : 0;
-      for (Index c = 0; c < g.length; ++c) y.set(first + c * g.inner, elsewhere);
-      if (counts) y.set(first + label * g.inner, factors.own * x[i]);
+      for (Index c = 0, at = first; c < g.length; ++c, at += g.inner) {
+        const double share = c == label ? factors.own * x[i] : elsewhere;
+        y.set(at, base ? base[at] + share : share, unit_roundoff * std::fabs(share));
+      }
     });
     require_no_alarm(run.raised(), g.length);
   }

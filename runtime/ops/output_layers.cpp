@@ -47,13 +47,29 @@ void require_labels(const Shape& label, const Shape& x, const ClassAxes& classes
   if (g.inner != 1 || label != Shape{g.outer}) ops::require_shape("label", label, plain);
 }
 
-/// Shaped like the prediction: the factor in `spread` of each class, given its row's label.
+// These three make no copy where they have nothing to do.
+
+Tensor converted(const Tensor& x, DType dtype) {
+  return x.dtype() == dtype ? x : cast(x, dtype);
+}
+
+Tensor shaped_like(const Tensor& x, const Tensor& model) {
+  return x.shape() == model.shape() ? x : reshape_like(x, model);
+}
+
+Tensor scaled(const Tensor& x, double factor) {
+  return factor == 1 ? x : x * factor;
+}
+
+/// Shaped like the prediction: the factor in `spread` of each class, given its row's label, and
+/// `base` if that is defined.
 Tensor targets(const Arguments& given, const AxisSplit& g, std::optional<Index> ignored,
-               const ops::Spread& spread) {
+               const ops::Spread& spread, const Tensor& base = {}) {
   const Tensor labels = reshape(given.label, {g.outer, g.inner});
   const Tensor ones = full_like(cast(labels, given.prediction.dtype()), 1);
-  return reshape_like(invoke<ops::SpreadLabelled>({ones, labels}, ignored, spread),
-                      given.prediction);
+  return shaped_like(
+      invoke<ops::SpreadLabelled>(with_optional({ones, labels}, base), ignored, spread),
+      given.prediction);
 }
 
 ClassAxes softmax_classes(const Shape& x, const SoftmaxOutputOptions& options) {
@@ -64,28 +80,29 @@ ClassAxes softmax_classes(const Shape& x, const SoftmaxOutputOptions& options) {
 /// The prediction minus its target, and 0 in ignored rows.
 Tensor softmax_residual(const Arguments& given, const AxisSplit& g,
                         const SoftmaxOutputOptions& options) {
-  ops::Spread spread{.classes = g.length};
+  ops::Spread minus{.classes = g.length, .own = -1};
   if (g.length > 1) {
-    spread.own -= options.smooth_alpha;
-    spread.others = options.smooth_alpha / static_cast<double>(g.length - 1);
+    minus.own += options.smooth_alpha;
+    minus.others = -options.smooth_alpha / static_cast<double>(g.length - 1);
   }
   const Tensor& p = given.prediction;
-  if (!options.use_ignore) return p - targets(given, g, std::nullopt, spread);
+  if (!options.use_ignore) return targets(given, g, std::nullopt, minus, p);
   const Tensor counted = targets(given, g, options.ignore_label, {g.length, 1, 1});
-  return where(counted > 0, p - targets(given, g, options.ignore_label, spread), counted);
+  return where(counted > 0, targets(given, g, options.ignore_label, minus, p), counted);
 }
 
 Tensor softmax_normalized(const Tensor& residual, const Tensor& label, const AxisSplit& g,
                           const SoftmaxOutputOptions& options) {
   // float16 cannot hold a large count.
   const DType dtype = residual.dtype() == DType::float16 ? DType::float32 : residual.dtype();
-  const Tensor wide = cast(residual, dtype) * options.grad_scale;
+  const Tensor wide = converted(residual, dtype);
   if (options.normalization == OutputNormalization::valid) {
     const Tensor valid = sum(cast(ops::is_counted(label, options.ignore_label), dtype));
-    return cast(wide / clip(valid, 1, HUGE_VAL), residual.dtype());
+    return converted(wide * (options.grad_scale / clip(valid, 1, HUGE_VAL)), residual.dtype());
   }
   const Index divisor = options.normalization == OutputNormalization::batch ? g.lines() : g.inner;
-  return cast(wide / static_cast<double>(divisor), residual.dtype());
+  return converted(scaled(wide, options.grad_scale / static_cast<double>(divisor)),
+                   residual.dtype());
 }
 
 Tensor softmax_gradient(const Arguments& given, const AxisSplit& g,
@@ -93,7 +110,7 @@ Tensor softmax_gradient(const Arguments& given, const AxisSplit& g,
   const Tensor& p = given.prediction;
   const Tensor gradient =
       given.label.shape() == p.shape()
-          ? (p - cast(given.label, p.dtype())) * options.grad_scale
+          ? scaled(p - converted(given.label, p.dtype()), options.grad_scale)
           : softmax_normalized(softmax_residual(given, g, options), given.label, g, options);
   return options.out_grad ? gradient * given.incoming : gradient;
 }
@@ -118,7 +135,7 @@ Tensor regression_output(std::string_view name, const Tensor& x, const Tensor& l
     const double scale = options.grad_scale / static_cast<double>(outputs);
     return invoke<ImpliedLoss>({predict(x), x, label}, [=](const Arguments& given) {
       const Tensor& y = given.prediction;
-      return slope(y - reshape_like(cast(given.label, y.dtype()), y)) * scale;
+      return scaled(slope(y - shaped_like(converted(given.label, y.dtype()), y)), scale);
     });
   });
 }
@@ -135,7 +152,7 @@ Tensor softmax_output(const Tensor& x, const Tensor& label, const SoftmaxOutputO
     const AxisSplit g = split_around(x.shape(), classes);
     const Tensor p = classes.end - classes.begin == 1
                          ? softmax(x, {.axis = classes.begin - x.shape().begin()})
-                         : reshape_like(softmax(flatten(x)), x);
+                         : softmax(flatten(x));
     return invoke<ImpliedLoss>(
         {p, x, label}, [=](const Arguments& given) { return softmax_gradient(given, g, options); });
   });

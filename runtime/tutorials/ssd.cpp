@@ -28,7 +28,7 @@ struct Size {
 };
 
 constexpr Size full{64, 16, 16, 1000, 5000, 80};
-constexpr Size quick{32, 6, 8, 120, 500, 10};
+constexpr Size quick{64, 6, 4, 200, 500, 8};
 
 nn::Sequence block(Random& random, std::int64_t inputs, std::int64_t outputs, std::int64_t stride) {
   return {nn::Convolution(random, inputs, outputs, {3, 3},
@@ -113,7 +113,7 @@ void train(const Detector& detector, const std::vector<Scene>& scenes, const Siz
       pictures.push_back(scene.picture);
       objects.push_back(scene.objects);
     }
-    optimizer.set_rate(0.01 * nn::one_cycle(step, size.steps));
+    optimizer.set_rate(0.015 * nn::one_cycle(step, size.steps));
     Tape tape(detector.trainable());
     const Tensor loss = loss_of(detector(to_batch(pictures)), objects_to_tensor(objects));
     optimizer.step(tape.gradients(loss));

@@ -25,8 +25,8 @@ struct Size {
   double content_kept;  ///< The correlation to reach.
 };
 
-constexpr Size full{16, 64, 256, 1500, 0.2, 0.5};
-constexpr Size quick{6, 24, 48, 100, 0.5, 0.2};
+constexpr Size full{16, 64, 256, 5000, 0.3, 0.6};
+constexpr Size quick{8, 24, 48, 300, 0.8, 0.4};
 
 /// How the channels of each sample go together, wherever in the picture: (N, C, C).
 Tensor gram_matrix(const Tensor& features) {
@@ -55,7 +55,7 @@ nn::Sequence upsampling_convolution(Random& random, std::int64_t inputs, std::in
 class Inspiration : public nn::Module {
  public:
   Inspiration(Random& random, std::int64_t channels)
-      : weight_(add_trainable("weight", random.uniform({1, channels, channels}, -1, 1))),
+      : weight_(add_trainable("weight", random.uniform({1, channels, channels}, -4, 4))),
         target_(Tensor::full({1, channels, channels}, 0)) {}
 
   /// The target is a recorded result, through which the encoder learns. So it is no parameter, and
@@ -83,9 +83,9 @@ class MsgNet : public nn::Module {
         residual_(add_layer("residual", nn::Sequence{nn::InstanceNorm(2 * c), relu,
                                                      reflected_convolution(random, 2 * c, 2 * c)})),
         // No instance norm here: it would take away the mean colour that the style has just given.
-        decoder_(add_layer("decoder", nn::Sequence{upsampling_convolution(random, 2 * c, c), relu,
-                                                   reflected_convolution(random, c, 3), sigmoid})) {
-  }
+        decoder_(
+            add_layer("decoder", nn::Sequence{upsampling_convolution(random, 2 * c, c), softsign,
+                                              reflected_convolution(random, c, 3), sigmoid})) {}
 
   /// The same encoder looks at the style and at the content.
   void set_style(const Tensor& style) { inspiration_.set_target(gram_matrix(encoder_(style))); }
@@ -168,7 +168,7 @@ void train(MsgNet& network, const Critic& critic, const std::vector<Style>& styl
   for (int step = 0; step < size.steps; ++step) {
     const Style& style = styles[step % styles.size()];
     const Tensor content = to_batch({draw_scene(random, size.training_side).picture});
-    optimizer.set_rate(0.01 * nn::one_cycle(step, size.steps));
+    optimizer.set_rate(0.005 * nn::one_cycle(step, size.steps));
     Tape tape(network.trainable());
     network.set_style(style.picture);
     const Tensor painting = network(content);
@@ -195,32 +195,42 @@ void paint(const Options& options, Random& random) {
   MsgNet network(random, size.channels);
   train(network, critic, styles, size, random);
 
+  const auto in_both_styles = [&](const Tensor& content) {
+    std::vector<Tensor> paintings;
+    for (const Style& style : styles) {
+      network.set_style(style.picture);
+      paintings.push_back(network(content));
+    }
+    return paintings;
+  };
+
   const int side = size.final_side;
   const Picture original =
       options.image ? options.image->square(side) : draw_scene(random, side).picture;
-  const Tensor content = to_batch({original});
   Picture sheet(3 * side, side);
   sheet.paste(0, 0, original);
-  std::vector<Tensor> paintings;
-  for (int i = 0; i < 2; ++i) {
-    network.set_style(styles[i].picture);
-    paintings.push_back(network(content));
-    sheet.paste((i + 1) * side, 0, picture_of(paintings[i]));
+  for (int i = 0; const Tensor& painting : in_both_styles(to_batch({original}))) {
+    sheet.paste((i + 1) * side, 0, picture_of(painting));
     sheet.paste((i + 1) * side, 0, samples[i].square(side / 4));
+    ++i;
   }
   options.save("style_transfer.png", sheet);
 
-  for (int i = 0; i < 2; ++i) {
-    const auto distance = [&](const Tensor& x) {
-      return styles[i].distance(critic.style_of(x)).item();
-    };
-    claim_below("Distance to the style", distance(paintings[i]), 100);
-    claim_below("Distance to the style, over the original's",
-                distance(paintings[i]) / distance(content), 100);
-    claim_below("Distance to the style, over the other painting's",
-                distance(paintings[i]) / distance(paintings[1 - i]), 100);
-    claim_at_least("Likeness to the original", likeness(paintings[i], content).item(), -1);
-  }
+  const Tensor content = to_batch({draw_scene(random, side).picture});
+  const std::vector<Tensor> paintings = in_both_styles(content);
+  const auto distance = [&](const Tensor& first, const Tensor& second) {
+    return (styles[0].distance(critic.style_of(first)) +
+            styles[1].distance(critic.style_of(second)))
+        .item();
+  };
+  const double left = distance(paintings[0], paintings[1]);
+  claim_below("Distance to the styles, over that of a new picture itself",
+              left / distance(content, content), size.style_left);
+  claim_below("The same, over that with the two paintings swapped",
+              left / distance(paintings[1], paintings[0]), size.style_left);
+  claim_at_least("Likeness to the picture",
+                 (likeness(paintings[0], content) + likeness(paintings[1], content)).item() / 2,
+                 size.content_kept);
 }
 
 }  // namespace
@@ -230,6 +240,6 @@ int main(int argc, char** argv) {
               .summary = "Trains a small MSG-Net on two styles, and paints a picture in each.",
               .body = paint,
               .flags = {{"--style", Value::file, "A picture to take the place of the first style"},
-                        {"--steps", Value::count, "Pictures to train on (default: 1500)"}}},
+                        {"--steps", Value::count, "Pictures to train on (default: 5000)"}}},
              argc, argv);
 }

@@ -3,9 +3,11 @@
 #include <cstring>
 
 #include "backends/native/kernels.h"
+#include "backends/native/runs.h"
 #include "ops/cast.h"
 #include "ops/dropout.h"
 #include "ops/implied_loss.h"
+#include "ops/labels.h"
 #include "ops/reshape.h"
 #include "ops/unary.h"
 
@@ -14,10 +16,13 @@ namespace {
 
 template <class Op>
 bool copy(const Op& /*op*/, const Call& call) {
-  const TensorData& given = *call.inputs[0];
-  if (given.dtype != DType::float32 || call.outputs[0]->dtype != DType::float32 ||
-      call.expendable == &given) {
-    return false;
+  TensorData& given = *call.inputs[0];
+  TensorData& result = *call.outputs[0];
+  if (given.dtype != DType::float32 || result.dtype != DType::float32) return false;
+  if (call.expendable == &given) {
+    result.storage.take(given.storage);
+    result.storage.modify_host();  // Drops the packed forms, which describe the old shape.
+    return true;
   }
   const float* const x = call.input().data();
   const std::span<float> y = call.output();
@@ -62,12 +67,45 @@ bool sign(const ops::Unary& op, const Call& call) {
   return true;
 }
 
+/// For classes that lie side by side.
+bool spread(const ops::SpreadLabelled& op, const Call& call) {
+  const ops::AxisSplit g = op.geometry(call);
+  if (call.inputs[0]->dtype != DType::float32 || g.inner != 1 || op.ignored()) return false;
+  const Reader labels = call.reader(1);
+  for (Index i = 0; i < g.outer; ++i) {
+    const Index label = labels.integer(i);
+    if (label < 0 || label >= g.length || static_cast<double>(label) != labels[i]) return false;
+  }
+  const float* const x = call.input().data();
+  const auto* const base = static_cast<const float*>(call.reader(2).data);
+  float* const y = call.output().data();
+  const ops::Spread& factors = op.spread();
+  parallel_for(g.outer, g.length, [&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) {
+      const Index first = i * g.length;
+      const auto elsewhere = static_cast<float>(factors.others != 0 ? factors.others * x[i] : 0);
+      if (base) {
+        map_run(base + first, {0, 1, elsewhere}, y + first, g.length);
+      } else {
+        std::fill_n(y + first, g.length, elsewhere);
+      }
+      const Index own = first + labels.integer(i);
+      y[own] = static_cast<float>(factors.own * x[i] + (base ? base[own] : 0));
+    }
+  });
+  return true;
+}
+
 }  // namespace
 
 Kernels element_kernels() {
-  return {kernel<ops::Cast, copy>(),       kernel<ops::ImpliedLoss, copy>(),
-          kernel<ops::Reshape, copy>(),    kernel<ops::StopGradient, copy>(),
-          kernel<ops::Dropout, dropout>(), kernel<ops::Unary, sign>()};
+  return {kernel<ops::Cast, copy>(),
+          kernel<ops::ImpliedLoss, copy>(),
+          kernel<ops::Reshape, copy>(),
+          kernel<ops::StopGradient, copy>(),
+          kernel<ops::Dropout, dropout>(),
+          kernel<ops::Unary, sign>(),
+          kernel<ops::SpreadLabelled, spread>()};
 }
 
 }  // namespace oprt::native

@@ -21,6 +21,7 @@ using Kernels = std::vector<Kernel>;
 Kernels correlation_kernels();
 Kernels element_kernels();
 Kernels l2_kernels();
+Kernels lrn_kernels();
 Kernels norm_kernels();
 Kernels patch_kernels();
 Kernels row_kernels();

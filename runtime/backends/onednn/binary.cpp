@@ -34,6 +34,7 @@ bool binary(const ops::Binary& op, const Call& call) {
   const dnnl_alg_kind_t algorithm = algorithm_of(kind);
   if (algorithm == dnnl_alg_kind_undef || !takes_floats(call)) return false;
   const Shape& shape = call.output_shape();
+  if (shape.elements() < 8) return false;  // The call alone would take longer than our loop.
   const auto is_whole = [&](const TensorData* x) {
     return x->shape.elements() == shape.elements();
   };

@@ -11,6 +11,11 @@ bool takes_floats(const Call& call);
 /// The same, but int8 and uint8 will do too.
 bool takes_floats_or_bytes(const Call& call);
 
+/// Whether row-major planes of this many elements are normalised more quickly by our own kernels.
+inline bool are_long_planes(Index size) {
+  return size >= 1024;
+}
+
 /// Short of the largest float32, with which oneDNN starts a search for a maximum.
 inline constexpr float ordinary_limit = 3.4e38F;
 

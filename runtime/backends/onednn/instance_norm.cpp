@@ -26,7 +26,7 @@ class Samples {
   Index size() const { return channels() * g_.split.inner; }
 
   PlanPtr plan(Pass pass) const {
-    if (g_.group_size != 1) return nullptr;
+    if (g_.group_size != 1 || (!format_ && are_long_planes(g_.split.inner))) return nullptr;
     const Shape shape{1, channels(), g_.split.inner, 1};
     return cached(Key("instance_norm", pass, shape, format_, epsilon_), [&] {
       return choose_batch_norm(pass, format_ ? channels_last(shape) : row_major(shape), epsilon_,

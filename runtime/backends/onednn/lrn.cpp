@@ -16,9 +16,11 @@ PlanPtr lrn_plan(Pass pass, const ops::LrnAttributes& op, const Call& call) {
   if (split.length == 1 || o.size == 1) return nullptr;  // oneDNN 2.6 crashes on these.
   const Shape shape{split.outer, split.length, split.inner, 1};
   const FormatPtr format = written_format(*call.inputs[0]);
-  return cached(Key("lrn", pass, shape, format, o.size, o.alpha, o.beta, o.k), [&] {
+  PlanPtr plan = cached(Key("lrn", pass, shape, format, o.size, o.alpha, o.beta, o.k), [&] {
     return choose_lrn(pass, desc_or_row_major(format, shape), o.size, o.alpha, o.beta, o.k);
   });
+  // For the usual exponent, our own kernel is far quicker than oneDNN's plain loop.
+  return plan && plan->is_reference() && o.beta == 0.75F ? nullptr : plan;
 }
 
 }  // namespace

@@ -54,6 +54,7 @@ PlanPtr batch_norm_plan(Pass pass, const ops::BatchNormAttributes& op, const Cal
   if (!takes_floats(call)) return nullptr;
   const ops::AxisSplit split = op.geometry(call).split;
   const FormatPtr format = channel_format(*call.inputs[0], split);
+  if (measured && !format && are_long_planes(split.inner)) return nullptr;
   const Shape shape = as_images(split);
   const unsigned flags = measured ? scale_and_shift : scale_and_shift | dnnl_use_global_stats;
   return cached(Key("batch_norm", pass, shape, format, op.epsilon(), flags), [&] {
@@ -75,6 +76,7 @@ PlanPtr group_norm_plan(Pass pass, const ops::GroupNormAttributes& op, const Cal
   if (!takes_floats(call)) return nullptr;
   const ops::NormGeometry g = op.geometry(call);
   const FormatPtr format = channel_format(*call.inputs[0], g.split);
+  if (!format && are_long_planes(g.split.inner)) return nullptr;
   const Shape shape = as_images(g.split);
   return cached(Key("group_norm", pass, shape, format, g.groups, op.epsilon()), [&] {
     return choose_group_norm(pass, desc_or_row_major(format, shape), g.groups, op.epsilon(),
