@@ -46,6 +46,7 @@ build:
 
 env:
   OPRT_ONEDNN_DEBUG: ${{ matrix.check }}
+  OMP_WAIT_POLICY: passive  # Tests run side by side, and spinning threads would starve each other.
 
 seeds:
   module: OPRT_MODULE_SEED
@@ -79,6 +80,11 @@ suites:
     when: {cuda: on}
     needs: {gpus: 1}
     timeout: 2m
+  speed:
+    kind: benchmark
+    run: ${{ build.dir }}/bin/oprt bench convolution fully_connected batch_norm engine --warmup 3 --runs 10 --json
+    when: {variant: standard, onednn: on, cuda: off, build_type: Release, check: off}
+    timeout: 2m
   large:
     kind: gtest
     run: ${{ build.dir }}/bin/oprt_large_tests
@@ -91,6 +97,7 @@ plans:
   pr: {cells: {variant: standard}, cover: pairs, suites: [unit, tutorials, gpu]}
   full: {cells: {variant: standard}, suites: [unit, tutorials, gpu]}
   options: {cells: {variant: *variants}, suites: [unit, engine, formulas, tutorials]}
+  speed: {cells: {variant: standard, onednn: on, cuda: off, build_type: Release, check: off}, suites: [speed]}
   nightly: {cells: {variant: standard}, suites: [unit, formulas, tutorials, gpu, large]}
 
 release:

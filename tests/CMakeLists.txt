@@ -26,6 +26,9 @@ assay_test(meson_suite SOURCES meson_suite_test.cpp LINK assay_sandbox DEPENDS a
 assay_test(examples SOURCES examples_test.cpp LINK assay_sandbox DEPENDS assay)
 assay_test(real_projects SOURCES slow/projects_test.cpp LINK assay_sandbox DEPENDS assay)
 set_tests_properties(real_projects PROPERTIES LABELS slow TIMEOUT 7200)
+assay_test(incidents SOURCES slow/incidents_test.cpp LINK assay_sandbox DEPENDS assay)
+set_tests_properties(incidents PROPERTIES LABELS slow TIMEOUT 7200)
+add_test(NAME incident_patches COMMAND incidents_tests --gtest_filter=IncidentPatches.*)
 assay_test(init_projects SOURCES slow/init_projects_test.cpp LINK assay_sandbox DEPENDS assay)
 set_tests_properties(init_projects PROPERTIES LABELS slow TIMEOUT 7200)
 

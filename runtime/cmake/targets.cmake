@@ -43,6 +43,12 @@ function(oprt_add_program target)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 endfunction()
 
+# Tests run side by side, where OpenMP's spinning threads would starve each other.
+function(oprt_add_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+endfunction()
+
 # Test code gains nothing from optimisation, and compiles in half the time without it.
 function(oprt_configure_tests target)
   target_link_libraries(${target} PRIVATE GTest::gtest)

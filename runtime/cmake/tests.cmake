@@ -32,7 +32,7 @@ function(oprt_add_suite target)
   oprt_add_program(${target} ${ARGN})
   oprt_configure_tests(${target})
   target_link_libraries(${target} PRIVATE oprt_operator_tests oprt_test_support oprt_seeded)
-  add_test(NAME ${target} COMMAND ${target})
+  oprt_add_test(${target} ${target})
 endfunction()
 
 oprt_find_tests(host_tests backends/native cli core dispatch engine testing)

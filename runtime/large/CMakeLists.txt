@@ -4,5 +4,5 @@ target_link_libraries(oprt_large_tests PRIVATE GTest::gtest oprt_test_support op
 oprt_optimise(large_test.cpp ramp.cpp)
 
 # The real size takes 17 GiB and many minutes, so ctest only keeps the suite itself in working order.
-add_test(NAME oprt_large_tests_in_small COMMAND oprt_large_tests)
-set_tests_properties(oprt_large_tests_in_small PROPERTIES ENVIRONMENT OPRT_LARGE_BITS=20)
+oprt_add_test(oprt_large_tests_in_small oprt_large_tests)
+set_property(TEST oprt_large_tests_in_small APPEND PROPERTY ENVIRONMENT OPRT_LARGE_BITS=20)

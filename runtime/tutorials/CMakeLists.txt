@@ -14,13 +14,16 @@ oprt_add_objects(oprt_tutorial_support
 target_include_directories(oprt_tutorial_support SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(oprt_tutorial_support PRIVATE ${STB_LIBRARY} ZLIB::ZLIB)
 
+add_custom_target(oprt_tutorials)
+
 function(oprt_add_tutorial name)
   set(target oprt_tutorial_${name})
   oprt_add_program(${target} ${name}.cpp)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME tutorial_${name})
   target_link_libraries(${target} PRIVATE oprt_tutorial_support oprt_seeded)
+  add_dependencies(oprt_tutorials ${target})
   if(OPRT_BUILD_TESTS)
-    add_test(NAME ${target} COMMAND ${target} --quick --out ${CMAKE_CURRENT_BINARY_DIR}/out)
+    oprt_add_test(${target} ${target} --quick --out ${CMAKE_CURRENT_BINARY_DIR}/out)
   endif()
 endfunction()
 

@@ -58,21 +58,5 @@ TEST_F(RealProjects, OprtsFullPlanPassesAndASecondRunRebuildsNothing) {
   }
 }
 
-TEST_F(RealProjects, TheDebugCheckNamesAWrongOneDnnKernel) {
-  copy_oprt();
-  shell(
-      "sed -i 's/(operands, op.epsilon())/(operands, 2 * op.epsilon())/' "
-      "runtime/backends/onednn/kernels.cpp");
-  ASSERT_NE(shell("git diff --stat"), "") << "the fault was not planted";
-  const Answer run = ask({"run", "--plan", "smoke", "--suite", "tutorials"});
-
-  EXPECT_EQ(run.text("/vote/suggested"), "-1");
-  EXPECT_THAT(run.text("/groups/0/title"),
-              HasSubstr("batch_norm: onednn differs from the reference"));
-  EXPECT_THAT(run.text("/groups/0/blame"), StartsWith("only with check=on"));
-  EXPECT_THAT(run.text("/failures/0/frames"), HasSubstr("runtime/dispatch/"));
-  EXPECT_EQ(ask({"repro", run.text("/groups/0/id")}).text("/repro/finding"), "same_failure");
-}
-
 }  // namespace
 }  // namespace assay::test
