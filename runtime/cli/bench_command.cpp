@@ -96,8 +96,10 @@ std::vector<Timing> time_models(const BenchRequest& request) {
   if (request.dtype != DType::float32 && request.dtype != DType::int8) {
     throw UsageError("a model's --dtype is float32, for the model as it is, or int8");
   }
-  const ModelOptions options{std::max<std::int64_t>(request.batch, 1), request.dtype == DType::int8};
+  const ModelOptions options{std::max<std::int64_t>(request.batch, 1),
+                             request.dtype == DType::int8};
   std::vector<Timing> timings;
+  timings.reserve(request.names.size());
   for (const std::string& path : request.names) {
     timings.push_back(time_model(path, options, request.timing));
   }
@@ -120,7 +122,8 @@ std::vector<Timing> time_operators(const BenchRequest& request) {
   std::vector<Timing> timings;
   for (const BenchCase& c : cases) {
     if (!names.empty() && std::ranges::count(names, c.op) == 0) continue;
-    for (Timing& t : time_operator(c, request.dtype, request.timing)) timings.push_back(std::move(t));
+    for (Timing& t : time_operator(c, request.dtype, request.timing))
+      timings.push_back(std::move(t));
   }
   if (names.empty() ? !request.shapes : std::ranges::count(names, "engine") > 0) {
     timings.push_back(time_engine(request.timing));

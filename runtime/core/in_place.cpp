@@ -43,6 +43,7 @@ void write_in_place(std::string_view writer, const Tensor& target, const Tensor&
   global_engine().push(copy, {from->variable}, {to->variable});
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the values behind the handle.
 void Tensor::assign(const Tensor& source) {
   write_in_place("assign", *this, source);
 }

@@ -78,7 +78,10 @@ class Pool {
   void give(void* data, std::size_t bytes) noexcept {
     const std::scoped_lock lock(mutex_);
     use_.now -= bytes;
-    if (!is_pooled(bytes)) return std::free(data);
+    if (!is_pooled(bytes)) {
+      std::free(data);
+      return;
+    }
     const SizeClass size = size_class(bytes);
     free_[size.number] = new (data) Link{free_[size.number]};
     waiting_ += size.bytes;

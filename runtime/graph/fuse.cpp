@@ -70,7 +70,10 @@ class Fusion {
       if (found == chains_.end()) continue;
       if (Chain longer = found->second; join(longer, node, i, replay)) chain = std::move(longer);
     }
-    if (!chain) return replay.repeat(node);
+    if (!chain) {
+      replay.repeat(node);
+      return;
+    }
     const ValueId result = node.outputs.front();
     replay[result] = chain->result();
     if (uses_[result] == 1 && chain->activation.kind == UnaryKind::identity) {

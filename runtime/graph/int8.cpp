@@ -91,7 +91,10 @@ class Quantizer {
     } else if (passes_integers(node) && integers_[node.inputs[0]].steps.defined()) {
       const auto& [steps, scale] = integers_[node.inputs[0]];
       integers_[result] = {invoke_operator(node.op, {steps}).front(), scale};
-      if (is_output(result)) return replay.repeat(node);
+      if (is_output(result)) {
+        replay.repeat(node);
+        return;
+      }
     } else {
       replay.repeat(node);
     }
@@ -161,7 +164,8 @@ Program products_as_convolutions(const Program& program) {
     const Tensor& y = program.values[node.outputs[0]];
     if (!node.as<ops::FullyConnected>() || !program.has_constant_parameters(node) ||
         y.dtype() != DType::float32 || y.shape().elements() == 0) {
-      return replay.repeat(node);
+      replay.repeat(node);
+      return;
     }
     const Tensor& weight = replay[node.inputs[1]];
     const Index hidden = weight.shape()[0];

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "oprt/ops/shape.h"
 #include "testing/assertions.h"
@@ -12,6 +13,15 @@
 
 namespace oprt::test {
 namespace {
+
+/// Highest first. clang-tidy trips over the standard library's stable_sort.
+template <class Item, class Key>
+void sort_stably(std::vector<Item>& items, const Key& key) {
+  for (auto next = items.begin(); next != items.end(); ++next) {
+    std::rotate(std::ranges::upper_bound(items.begin(), next, key(*next), std::greater(), key),
+                next, next + 1);
+  }
+}
 
 using Row = std::vector<double>;  ///< It ends in a box.
 using Rows = std::vector<Row>;
@@ -95,7 +105,7 @@ double overlap(const Row& first, const Row& second) {
 Rows suppressed(Rows rows, const SuppressionOptions& options) {
   const std::size_t count = rows.size();
   std::erase_if(rows, [&](const Row& row) { return row[1] < options.score_threshold; });
-  std::ranges::stable_sort(rows, std::greater(), [](const Row& row) { return row[1]; });
+  sort_stably(rows, [](const Row& row) { return row[1]; });
   if (options.top_k > 0 && options.top_k < std::ssize(rows)) rows.resize(options.top_k);
   Rows kept;
   while (!rows.empty()) {
@@ -113,7 +123,7 @@ Rows suppressed(Rows rows, const SuppressionOptions& options) {
 Row matched_classes(const Rows& priors, const Rows& objects, double threshold) {
   std::vector<Point> pairs = points_of({std::ssize(priors), std::ssize(objects)});
   const auto quality = [&](const Point& p) { return overlap(priors[p[0]], objects[p[1]]); };
-  std::ranges::stable_sort(pairs, std::greater(), quality);
+  sort_stably(pairs, quality);
   Row classes(priors.size());
   std::vector<bool> served(objects.size());
   for (const Point& p : pairs) {
@@ -147,7 +157,7 @@ TEST_F(Detection, EncodesAnObjectAgainstItsPrior) {
   const Row end(5, -1);
   const Tensor objects = batch_of({{2, 0.2, 0, 0.4, 0.4}, end, end, {0, 0.6, 0.6, 1, 1}}, 2);
   const BoxTargets targets = box_targets(priors, objects, draw.tensor({2, 4, 2}));
-  const float doubling = std::log(2.0F) / 0.2F;
+  const float doubling = std::numbers::ln2_v<float> / 0.2F;
   std::vector<float> offsets{2.5, 5, -doubling, doubling};
   std::vector<float> mask{1, 1, 1, 1};
   offsets.resize(16);

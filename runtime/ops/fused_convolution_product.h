@@ -25,7 +25,10 @@ struct ApplyEpilogue {
     const UnaryFunction& f = epilogue.activation;
     const double value = f.value(sum.value);
     double error = y.tolerances ? f.tolerance(sum.value, sum.tolerance()) : 0;
-    if (epilogue.output == DType::float32) return y.set(at, value, error);
+    if (epilogue.output == DType::float32) {
+      y.set(at, value, error);
+      return;
+    }
     const double steps = value / epilogue.output_scale;
     error = error / epilogue.output_scale + 4 * unit_roundoff * std::fabs(steps);
     y.set(at, round_to_step(steps), round_to_step(steps + error) - round_to_step(steps - error));

@@ -7,12 +7,14 @@
 #include "testing/examples.h"
 #include "testing/suite.h"
 
+#include <utility>
+
 namespace oprt::test {
 namespace {
 
 Axes draw_order(const Draw& draw, const Shape& shape) {
   Axes order;
-  for (Index axis = 0; axis < static_cast<Index>(shape.rank()); ++axis) {
+  for (Index axis = 0; std::cmp_less(axis, shape.rank()); ++axis) {
     order.insert(order.begin() + draw.integer(0, axis), axis);
   }
   return order;

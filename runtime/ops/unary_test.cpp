@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 #include "dispatch/backends.h"
 #include "oprt/autograd.h"
@@ -39,7 +40,7 @@ constexpr std::array functions{
     Function{"atan", atan, 0.6435011088, -0.463647609},
     Function{"sinh", sinh, 0.8223167319, -0.5210953055},
     Function{"cosh", cosh, 1.294683285, 1.127625965},
-    Function{"asinh", asinh, 0.6931471806, -0.4812118251},
+    Function{"asinh", asinh, std::numbers::ln2, -0.4812118251},
     Function{"exp", exp, 2.117000017, 0.6065306597},
     Function{"relu", relu, 0.75, 0},
     Function{"sigmoid", sigmoid, 0.6791786992, 0.3775406688},

@@ -3,6 +3,7 @@
 
 #include <numeric>
 #include <stdexcept>
+#include <utility>
 
 namespace oprt::test {
 
@@ -54,7 +55,7 @@ Shape sizeable_shape(const Draw& draw) {
 
 Axes some_axes(const Draw& draw, const Shape& shape) {
   Axes axes;
-  for (Index axis = 0; axis < static_cast<Index>(shape.rank()); ++axis) {
+  for (Index axis = 0; std::cmp_less(axis, shape.rank()); ++axis) {
     if (draw.coin()) axes.push_back(axis);
   }
   return axes;

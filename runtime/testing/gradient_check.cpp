@@ -56,6 +56,7 @@ class Objective {
     Tape tape(std::vector{inputs[position]});
     const Results results = example_->call(inputs);
     std::vector<std::pair<Tensor, Tensor>> outputs;
+    outputs.reserve(results.size());
     for (std::size_t i = 0; i < results.size(); ++i) outputs.emplace_back(results[i], weights_[i]);
     return tape.gradients_of(outputs)[inputs[position]].to_doubles();
   }

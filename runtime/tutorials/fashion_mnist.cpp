@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <numeric>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "oprt/oprt.h"
@@ -108,7 +109,7 @@ Picture show(const Rows& classes, const LabelledImages& data, bool is_fashion) {
     const int y = i / 10 * 76 + 4;
     sheet.paste(x, y, picture_of(data.images_at(Rows{i})).stretched(56, 56));
     sheet.write(x, y + 59, is_fashion ? names.at(classes[i]) : std::to_string(classes[i]),
-                classes[i] == data.labels[i] ? Colour{0, 0, 0} : Colour{220, 0, 0});
+                std::cmp_equal(classes[i], data.labels[i]) ? Colour{0, 0, 0} : Colour{220, 0, 0});
   }
   return sheet;
 }

@@ -2,6 +2,7 @@
 #include "tutorials/idx.h"
 
 #include <zlib.h>
+#include <utility>
 
 #include <algorithm>
 #include <cerrno>
@@ -24,7 +25,7 @@ class IdxFile {
     if (read(4) != std::vector<std::uint8_t>{0, 0, 8, rank}) {
       fail(concat("it is not an IDX file of bytes with ", rank, " axes"));
     }
-    for (int axis = 0; axis < rank; ++axis) {
+    for (int axis = 0; std::cmp_less(axis, rank); ++axis) {
       std::int64_t length = 0;
       for (const std::uint8_t byte : read(4)) length = 256 * length + byte;
       lengths_.push_back(length);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "dispatch/backends.h"
+#include "oprt/ops/arithmetic.h"
 #include "testing/assertions.h"
 #include "testing/examples.h"
 #include "testing/suite.h"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "backends/cuda/pool.h"
 
+#include <algorithm>
 #include <array>
 
 #include "testing/assertions.h"

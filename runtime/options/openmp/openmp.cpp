@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-#include <omp.h>
-
 #include <algorithm>
 #include <atomic>
 #include <exception>
@@ -8,6 +6,10 @@
 #include "core/parallel.h"
 #include "dispatch/hooks.h"
 #include "options/options.h"
+
+// Declared here because clang-tidy cannot read GCC's omp.h.
+extern "C" int omp_get_max_threads();
+extern "C" int omp_in_parallel();
 
 namespace oprt {
 namespace {
