@@ -12,7 +12,7 @@ target_link_libraries(oprt PRIVATE oprt_cuda)
 if(OPRT_BUILD_TESTS)
   target_sources(oprt_tests PRIVATE bodies_test.cpp gemm_test.cpp pool_test.cpp)
   oprt_add_suite(oprt_gpu_tests gpu_tests_main.cpp kernels_test.cpp)
-  set_tests_properties(oprt_gpu_tests PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED +. 0 tests")
+  set_tests_properties(oprt_gpu_tests PROPERTIES SKIP_REGULAR_EXPRESSION "no usable GPU|no GPU is visible")
 endif()
 
 if(USE_CUDNN)
