@@ -9,9 +9,9 @@ assay_library(matrix
     cells/covering.cpp cells/rows.cpp cells/space.cpp cells/ties.cpp cells/tuples.cpp
     draft/autotools.cpp draft/cmake.cpp draft/cmake_script.cpp draft/draft.cpp draft/make.cpp
     draft/meson.cpp draft/part.cpp draft/pytest.cpp draft/switches.cpp draft/tree.cpp
-    read/axes.cpp read/builds.cpp read/conditions.cpp read/image.cpp read/names.cpp
-    read/project.cpp read/quarantine.cpp read/release.cpp read/scope.cpp read/seeds.cpp
-    read/suites.cpp
+    read/axes.cpp read/benchmarking.cpp read/builds.cpp read/conditions.cpp read/image.cpp
+    read/names.cpp read/project.cpp read/quarantine.cpp read/release.cpp read/scope.cpp
+    read/seeds.cpp read/suites.cpp
     settings/expander.cpp settings/functions.cpp settings/lines.cpp settings/makefile.cpp
     settings/mapping.cpp settings/uses.cpp settings/variables.cpp
     yaml/diagnose.cpp yaml/node.cpp yaml/parse.cpp yaml/source.cpp yaml/syntax.cpp

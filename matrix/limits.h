@@ -20,5 +20,7 @@ constexpr std::size_t axes = 200;
 constexpr std::size_t axis_values = 2'000;  ///< Of all axes together.
 constexpr std::size_t cells = 10'000;       ///< Of one selection.
 constexpr std::size_t tuples = 2'000'000;   ///< Pairs or triples to cover.
+constexpr int fewest_rounds = 10;
+constexpr int most_rounds = 400;
 
 }  // namespace assay::matrix::limits

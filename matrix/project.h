@@ -98,17 +98,24 @@ struct Quarantine {
   std::string until;  ///< Its last day, as "2026-01-31". Empty if it has no end.
 };
 
+/// How a `benchmark` suite is timed, and held against a baseline.
+struct Benchmarking {
+  double threshold = 0.1;  ///< The slowdown that is allowed, as a share of the baseline's time.
+  int rounds = 80;         ///< At most. Even.
+  bool cpu_time = false;   ///< In place of real time.
+};
+
 struct Suite {
   std::string name;
   Place place;
   std::string kind;
   CommandTemplate command;  ///< Never empty: `each` and some kinds give a default.
   std::optional<Template> each;
-  CommandTemplate list;           ///< Prints the names of the tests. May be empty.
-  std::optional<Template> junit;  ///< The file of results that the command writes.
-  std::vector<Template> select;   ///< Words to append to run one test.
-  std::string build;              ///< The name of its build. Empty if it has none.
-  bool once = false;              ///< `build: none` and no axis used: it runs in one cell only.
+  CommandTemplate list;             ///< Prints the names of the tests. May be empty.
+  std::optional<Template> results;  ///< The file that the command writes: JUnit, or benchmarks.
+  std::vector<Template> select;     ///< Words to append to run one test.
+  std::string build;                ///< The name of its build. Empty if it has none.
+  bool once = false;                ///< `build: none` and no axis used: it runs in one cell only.
   std::vector<CommandTemplate> setup;
   std::optional<Template> cwd;
   Variables env;  ///< With the top-level `env` merged in.
@@ -126,7 +133,11 @@ struct Suite {
   Strings artifacts;
   Condition condition;
   std::vector<Needs> needs;
-  std::optional<Image> image;  ///< Its own, or else its build's.
+  std::optional<Image> image;                ///< Its own, or else its build's.
+  std::optional<Benchmarking> benchmarking;  ///< Set exactly for the kind `benchmark`.
+
+  /// Whether its tests show only in the results that its command gives.
+  bool is_open() const { return benchmarking || (results && list.empty()); }
 };
 
 struct Plan {

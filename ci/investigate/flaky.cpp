@@ -130,7 +130,7 @@ class Examiner {
 
   void try_in_company(const FlakyOrder& order, const std::vector<TestName>& listed) {
     const Strings tests = company(listed);
-    const bool runs_whole = suite().junit && suite().list.empty() && !suite().select.empty();
+    const bool runs_whole = suite().is_open() && !suite().select.empty();
     if (tests.empty() && !runs_whole) return;
     Experiment experiment = base_;
     experiment.aim_at(cell_, suite().name, tests);

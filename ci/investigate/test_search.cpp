@@ -52,8 +52,7 @@ std::vector<TestName> list_tests(Session& session, Experiment experiment, String
     if (result.test.empty()) {
       gaps.push_back("suite " + result.suite + ": " + result.reason);
     } else {
-      tests.push_back(
-          {.suite = result.suite, .test = suite.junit && suite.list.empty() ? "" : result.test});
+      tests.push_back({.suite = result.suite, .test = suite.is_open() ? "" : result.test});
     }
   }
   if (tests.empty()) {

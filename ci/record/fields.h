@@ -52,6 +52,24 @@ void visit_fields(Is<Result> auto& result, const auto& field) {
   field("artifacts", result.artifacts);
   field("labels", result.labels);
   field("attempts", result.attempts);
+  field("nanoseconds", result.nanoseconds);
+}
+
+void visit_fields(Is<Timing> auto& timing, const auto& field) {
+  field("cell", timing.cell);
+  field("suite", timing.suite);
+  field("test", timing.test);
+  field("pace", timing.pace);
+  field("reason", timing.reason);
+  field("quarantined", timing.quarantined);
+  field("clock", timing.clock);
+  field("threshold", timing.threshold);
+  field("rounds", timing.rounds);
+  field("baseline_ns", timing.baseline_ns);
+  field("candidate_ns", timing.candidate_ns);
+  field("ratio", timing.ratio);
+  field("low", timing.low);
+  field("high", timing.high);
 }
 
 void visit_fields(Is<Batch> auto& batch, const auto& field) {
@@ -176,6 +194,8 @@ void visit_fields(Is<RunStart> auto& start, const auto& field) {
   field("repro_of", start.repro_of);
   field("purpose", start.purpose);
   field("baseline", start.baseline);
+  field("against", start.against);
+  field("against_commit", start.against_commit);
   field("config_path", start.config_path);
   field("config", start.config);
   field("config_digest", start.config_digest);
@@ -206,6 +226,7 @@ void visit_fields(Is<RunEnd> auto& end, const auto& field) {
   field("warnings", end.warnings);
   field("images", end.images);
   field("gaps", end.gaps);
+  field("timings", end.timings);
 }
 
 }  // namespace assay::ci

@@ -31,6 +31,9 @@ constexpr const auto& names_for(Stage /*tag*/) {
 constexpr const auto& names_for(BuildStatus /*tag*/) {
   return build_status_names;
 }
+constexpr const auto& names_for(Pace /*tag*/) {
+  return pace_names;
+}
 constexpr const auto& names_for(Severity /*tag*/) {
   return severity_names;
 }
@@ -82,6 +85,8 @@ bool is_blank(const T& value) {
     return value.empty();
   } else if constexpr (std::same_as<T, bool> || IsShared<T>) {
     return !value;
+  } else if constexpr (std::same_as<T, double>) {
+    return value == 0;
   } else {
     return false;
   }
@@ -95,6 +100,8 @@ void append(std::string& text, const T& value, bool is_terse) {
     append_string(text, value);
   } else if constexpr (std::same_as<T, bool>) {
     text += value ? "true" : "false";
+  } else if constexpr (std::same_as<T, double>) {
+    text += Json(value).dump();
   } else if constexpr (std::is_arithmetic_v<T>) {
     text += std::to_string(value);
   } else if constexpr (std::is_enum_v<T>) {
@@ -117,7 +124,7 @@ void append(std::string& text, const T& value, bool is_terse) {
   } else {
     text += '{';
     visit_fields(value, [&]<typename Member>(const char* key, const Member& member) {
-      if (is_terse && is_blank(member)) return;
+      if ((is_terse || std::same_as<Member, double>) && is_blank(member)) return;
       next().append(1, '"').append(key).append("\":");
       if (std::same_as<Member, std::string> && is_blank(member)) {
         text += "null";
@@ -197,6 +204,7 @@ std::string dump(const Json& json, int indent) {
 template Json to_json(const Machine&);
 template Json to_json(const Build&);
 template Json to_json(const Failure&);
+template Json to_json(const Timing&);
 template Json to_json(const Verification&);
 
 template std::string to_json_text(const RunStart&);

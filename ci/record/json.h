@@ -13,7 +13,7 @@ namespace assay::ci {
 
 using Json = nlohmann::ordered_json;
 
-/// Defined for Machine, Build, Failure and Verification.
+/// Defined for Machine, Build, Failure, Timing and Verification.
 template <typename Record>
 Json to_json(const Record& record);
 
@@ -21,7 +21,8 @@ Json to_json(const Record& record);
 template <typename Record>
 std::string to_json_text(const Record& record);
 
-/// Appends it on one line with every member, and null for empty text. Much quicker than a Json.
+/// Appends it on one line with every member but an unknown time, and null for empty text. Much
+/// quicker than a Json.
 void append_json(std::string& text, const Result& result);
 
 /// Throws WorkError if the text is not such a record.

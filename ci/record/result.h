@@ -56,6 +56,7 @@ struct Result {
   Strings artifacts;              ///< Relative to the run's report folder.
   Strings labels;
   std::vector<Attempt> attempts;
+  double nanoseconds = 0;  ///< Of one iteration, if it is a benchmark that passed.
 };
 
 /// The tests that one process was given, in order.

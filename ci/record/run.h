@@ -10,6 +10,7 @@
 #include "ci/record/failure.h"
 #include "ci/record/result.h"
 #include "ci/record/source.h"
+#include "ci/record/timing.h"
 #include "support/environment.h"
 
 namespace assay::ci {
@@ -100,7 +101,9 @@ struct RunStart {
   /// The command that made the run to investigate something, such as "bisect". Such a run is never
   /// the last run, and no part of history.
   std::string purpose;
-  std::string baseline;     ///< The run that its failures are held against, if any.
+  std::string baseline;  ///< The run that its failures are held against, if any.
+  std::string against;   ///< The revision that its benchmarks are held against, as typed, if any.
+  std::string against_commit;
   std::string config_path;  ///< From the project's root.
   std::string config;       ///< The project file's text, with secrets masked.
   std::string config_digest;
@@ -131,7 +134,8 @@ struct RunEnd {
   std::uint64_t pairs_possible = 0;
   Strings warnings;
   Strings gaps;  ///< Parts of a merged run that are missing, repeated, damaged or of another run.
-  Environment images;  ///< The digest of each image that work ran in, by its name.
+  Environment images;           ///< The digest of each image that work ran in, by its name.
+  std::vector<Timing> timings;  ///< Empty unless it has `against`.
 };
 
 /// One invocation.

@@ -46,7 +46,7 @@ bool JobSetting::refers_to(std::string_view name) const {
     return contains(text.references(), name);
   };
   return std::ranges::any_of(suite().command.words, mentions) ||
-         (suite().junit && mentions(*suite().junit)) ||
+         (suite().results && mentions(*suite().results)) ||
          std::ranges::any_of(suite().wrap, mentions) || (suite().cwd && mentions(*suite().cwd)) ||
          std::ranges::any_of(suite().env,
                              [&](const auto& entry) { return mentions(entry.second); });
@@ -157,8 +157,8 @@ std::string JobSetting::only_test_of(const Program& program) const {
 }
 
 std::string JobSetting::shared_results(const Program& program) const {
-  if (!suite().junit || contains(suite().junit->references(), "test.tmp")) return {};
-  return context_.workspace().source / suite().junit->text(lookup({.program = program}));
+  if (!suite().results || contains(suite().results->references(), "test.tmp")) return {};
+  return context_.workspace().source / suite().results->text(lookup({.program = program}));
 }
 
 bool JobSetting::selects(const std::string& name) const {
@@ -265,7 +265,7 @@ Launch JobSetting::launch(const TestValues& test, Slot& slot) const {
   pass(suite().module_seed, launch.seed);
   pass(suite().test_seed, test.seed);
   if (!suite().list.empty()) launch.lister = command_from(suite().list, test);
-  if (suite().junit) launch.results = context_.workspace().source / suite().junit->text(values);
+  if (suite().results) launch.results = context_.workspace().source / suite().results->text(values);
   if (!test.own_name.empty()) launch.select = matrix::expand_words(suite().select, values);
   if (!launch.wrap.empty() && contains(launch.wrap[0], "/")) {
     launch.wrap[0] = context_.workspace().source / launch.wrap[0];

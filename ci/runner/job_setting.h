@@ -65,9 +65,10 @@ class JobSetting {
   /// The name under which a program's test is reported.
   std::string name_of(const Program& program, const std::string& test) const;
 
-  /// Whether the tests show only in the results that the command writes.
-  bool is_open() const { return suite().junit && suite().list.empty(); }
-  bool lists_with_a_process() const { return suite().kind != "command" || !suite().list.empty(); }
+  bool is_open() const { return suite().is_open(); }
+  bool lists_with_a_process() const {
+    return !is_open() && (suite().kind != "command" || !suite().list.empty());
+  }
   /// What such a program is asked to run otherwise: all of it, or the one test to reproduce.
   std::string only_test_of(const Program& program) const;
   bool can_run_one() const { return !is_open() || !suite().select.empty(); }

@@ -8,6 +8,8 @@
 
 namespace assay::ci {
 
+struct Baseline;
+
 /// A project file, read.
 struct ProjectFile {
   std::string path;  ///< From the project's root.
@@ -32,6 +34,7 @@ struct RunOrder {
   std::string repro_of;
   std::string purpose;
   std::string baseline;
+  std::shared_ptr<const Baseline> against;  ///< What its benchmarks are compared with, or null.
   std::shared_ptr<const Validation> validation;
   std::string project_name;  ///< For a project file that gives none.
   std::string version;

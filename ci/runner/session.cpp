@@ -79,8 +79,8 @@ void exclude_outputs(const RunPlan& plan, Workspace& workspace) {
   exclude_packs(plan.work.pack_dir, workspace);
   exclude_packs(plan.work.packed_dir, workspace);
   for (const auto& job : plan.work.jobs) {
-    if (!job.suite.junit) continue;
-    const Strings names = job.suite.junit->references();
+    if (!job.suite.results) continue;
+    const Strings names = job.suite.results->references();
     if (std::ranges::any_of(names, [](const auto& name) {
           return name.starts_with("test.") || name == "build.dir";
         }))
@@ -88,7 +88,7 @@ void exclude_outputs(const RunPlan& plan, Workspace& workspace) {
     const auto lookup = matrix::make_lookup(plan.work.matrix, job.cell, workspace.environment,
                                             {{"source.dir", workspace.source}});
     workspace.not_source.push_back(
-        (workspace.source / job.suite.junit->text(lookup)).lexically_normal());
+        (workspace.source / job.suite.results->text(lookup)).lexically_normal());
   }
 }
 

@@ -82,13 +82,11 @@ Build read_build(const Node& node, const std::string& name, const std::string& o
   const Node* system = node.find("system");
   Build build{.name = name};
   if (system) {
-    build.system =
-        yaml::supported_word(*system, {.supported = {"cmake", "meson", "make", "script"}});
+    build.system = system->word({"cmake", "meson", "make", "script"});
   }
-  yaml::check_keys(
-      node, owner,
-      {.supported = {"system", "source", "define", "args", "targets", "jobs", "env", "run", "shell",
-                     "in_source", "when", "unless", "needs", "outputs", "image"}});
+  yaml::check_keys(node, owner,
+                   {"system", "source", "define", "args", "targets", "jobs", "env", "run", "shell",
+                    "in_source", "when", "unless", "needs", "outputs", "image"});
   if (!system) {
     node.fail_at_key(owner + " has no 'system'",
                      "add 'system:' with one of: cmake, meson, make, script");

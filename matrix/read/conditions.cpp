@@ -49,9 +49,9 @@ std::uint64_t read_memory(const Node& node) {
 }
 
 Needs read_one_needs(const Node& node, const Scope& scope) {
-  yaml::check_keys(node, "'needs'",
-                   {.supported = {"programs", "headers", "files", "cpus", "memory", "gpus", "label",
-                                  "when", "unless"}});
+  yaml::check_keys(
+      node, "'needs'",
+      {"programs", "headers", "files", "cpus", "memory", "gpus", "label", "when", "unless"});
   Needs needs{.condition = read_condition(node, scope.matrix())};
   if (const Node* value = node.find("programs")) needs.programs = scope.paths(*value);
   if (const Node* value = node.find("headers")) needs.headers = scope.paths(*value);

@@ -22,7 +22,7 @@ std::optional<Image> read_image(const Node& node, const Scope& scope) {
   if (!node.is_map()) {
     node.fail_type("a name or a map", "write it as NAME:TAG, or as {dockerfile: PATH}");
   }
-  yaml::check_keys(node, "'image'", {{"dockerfile", "context", "args"}});
+  yaml::check_keys(node, "'image'", {"dockerfile", "context", "args"});
   const Node* dockerfile = node.find("dockerfile");
   if (!dockerfile) {
     node.fail_at_key("'image' has no 'dockerfile'", "add one, or write it as 'image: NAME:TAG'");

@@ -31,8 +31,8 @@ void check_top_level(const Node& root) {
     version->fail_unsupported("file version " + version->scalar, "it reads 'version: 1'");
   }
   yaml::check_keys(root, "the project file",
-                   {{"version", "name", "matrix", "build", "builds", "env", "seeds", "suites",
-                     "plans", "release", "secrets", "diagnose"}});
+                   {"version", "name", "matrix", "build", "builds", "env", "seeds", "suites",
+                    "plans", "release", "secrets", "diagnose"});
   if (!version)
     root.source->fail(first_key(root), "the file has no 'version'", "start it with 'version: 1'");
 }
@@ -77,7 +77,7 @@ Plan read_plan(const Node& node, const Project& project) {
             .suites = names_of(project.suites),
             .place = node.key_place()};
   yaml::check_keys(node, fmt::format("plan '{}'", plan.name),
-                   {{"cells", "cover", "suites", "first"}});
+                   {"cells", "cover", "suites", "first"});
   if (const Node* value = node.find("cells")) {
     plan.cells = read_selector(*value, project.matrix, Empty::refused);
   }
@@ -93,7 +93,7 @@ Plan read_plan(const Node& node, const Project& project) {
 }
 
 Strings read_diagnose_urls(const Node& node) {
-  yaml::check_keys(node, "'diagnose'", {{"urls"}});
+  yaml::check_keys(node, "'diagnose'", {"urls"});
   Strings urls;
   if (const Node* list = node.find("urls")) {
     for (const Node& item : list->one_or_many()) {

@@ -32,7 +32,7 @@ std::string read_required(const yaml::Node& entry, const std::string& key) {
 std::vector<Quarantine> read_quarantine(const yaml::Node& node) {
   std::vector<Quarantine> entries;
   for (const yaml::Node& entry : node.one_or_many()) {
-    yaml::check_keys(entry, "'quarantine'", {{"test", "reason", "until"}});
+    yaml::check_keys(entry, "'quarantine'", {"test", "reason", "until"});
     const yaml::Node* until = entry.find("until");
     entries.push_back({.test = read_required(entry, "test"),
                        .reason = read_required(entry, "reason"),

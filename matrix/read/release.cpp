@@ -47,13 +47,13 @@ Template read_release_name(const Node& node) {
 
 PolicyChoice read_policy(const Node& node) {
   if (!node.is_map()) return {.name = node.word(policy_names())};
-  yaml::check_keys(node, "'policy'", {{"base", "checks", "allow", "forbid"}});
+  yaml::check_keys(node, "'policy'", {"base", "checks", "allow", "forbid"});
   PolicyChoice policy;
   if (const Node* value = node.find("base")) policy.name = value->word(policy_names());
   if (const Node* value = node.find("allow")) policy.allow = read_each_filled(*value);
   if (const Node* value = node.find("forbid")) policy.forbid = read_each_filled(*value);
   if (const Node* checks = node.find("checks")) {
-    yaml::check_keys(*checks, "'checks'", {check_ids()});
+    yaml::check_keys(*checks, "'checks'", check_ids());
     const std::map<std::string, Demand> demands = {{"required", Demand::required},
                                                    {"optional", Demand::optional},
                                                    {"advisory", Demand::advisory},
@@ -67,7 +67,7 @@ PolicyChoice read_policy(const Node& node) {
 }
 
 VersionSource read_version_source(const Node& node) {
-  yaml::check_keys(node, "'version'", {{"file", "match"}});
+  yaml::check_keys(node, "'version'", {"file", "match"});
   const Node& match = required(node, "match");
   VersionSource source{.file = read_filled(required(node, "file")), .match = read_regex(match)};
   if (source.match.group_count() == 0) {
@@ -77,7 +77,7 @@ VersionSource read_version_source(const Node& node) {
 }
 
 Waiver read_waiver(const Node& node) {
-  yaml::check_keys(node, "'waive'", {{"check", "paths", "reason"}});
+  yaml::check_keys(node, "'waive'", {"check", "paths", "reason"});
   Waiver waiver{.check = required(node, "check").word(check_ids()),
                 .reason = read_filled(required(node, "reason"))};
   if (const Node* paths = node.find("paths")) {
@@ -89,7 +89,7 @@ Waiver read_waiver(const Node& node) {
 
 CommandTemplate read_prepare_step(const Node& node, const Scope& scope) {
   if (!node.is_map()) return {.words = scope.program(node)};
-  yaml::check_keys(node, "'prepare'", {{"run", "shell"}});
+  yaml::check_keys(node, "'prepare'", {"run", "shell"});
   CommandTemplate command = scope.command(node);
   if (command.empty()) node.fail_type("a command");
   return command;
@@ -154,9 +154,9 @@ const Strings& check_ids() {
 Release read_release(const Node& node, const Project& project) {
   yaml::check_keys(
       node, "'release'",
-      {{"policy", "tag",          "archive", "staging",      "notes",     "repo",          "keys",
-        "roster", "version",      "exclude", "exclude_from", "prepare",   "changed",       "waive",
-        "plan",   "experimental", "list",    "vote_period",  "templates", "not_backported"}});
+      {"policy", "tag",          "archive", "staging",      "notes",     "repo",          "keys",
+       "roster", "version",      "exclude", "exclude_from", "prepare",   "changed",       "waive",
+       "plan",   "experimental", "list",    "vote_period",  "templates", "not_backported"});
   Release release;
   read_texts(node, release);
   read_what_to_run(node, project, release);

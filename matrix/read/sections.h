@@ -39,4 +39,7 @@ std::vector<Quarantine> read_quarantine(const yaml::Node& node);
 /// `project` has all the other sections.
 Release read_release(const yaml::Node& node, const Project& project);
 
+/// The keys that only a `benchmark` suite has.
+Benchmarking read_benchmarking(const yaml::Node& suite);
+
 }  // namespace assay::matrix

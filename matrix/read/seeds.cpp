@@ -21,7 +21,7 @@ std::string read_seed_variable(const Node& node) {
 Seed read_seed(const Node& node, const Scope& scope) {
   Seed seed{.name = node.key};
   if (node.is_map()) {
-    yaml::check_keys(node, fmt::format("the {} seed", node.key), {{"env", "arg", "match"}});
+    yaml::check_keys(node, fmt::format("the {} seed", node.key), {"env", "arg", "match"});
   }
   if (const Node* env = node.is_map() ? node.find("env") : &node) {
     seed.name = seed.env = read_seed_variable(*env);
@@ -51,7 +51,7 @@ Seed read_seed(const Node& node, const Scope& scope) {
 }  // namespace
 
 void add_seeds(const Node& node, const Scope& scope, Suite& suite) {
-  yaml::check_keys(node, "'seeds'", {{"module", "test"}});
+  yaml::check_keys(node, "'seeds'", {"module", "test"});
   for (const Node& entry : node.children) {
     auto& seed = entry.key == "module" ? suite.module_seed : suite.test_seed;
     if (!seed) seed = read_seed(entry, scope);

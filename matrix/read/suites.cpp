@@ -35,7 +35,7 @@ CommandTemplate read_command(const Node& node, const Scope& scope) {
   if (!node.is_map() || node.children.empty()) {
     node.fail_type("a command", "write it as text, as {run: ...} or as {shell: ...}");
   }
-  yaml::check_keys(node, yaml::in_quotes(node.key), {{"run", "shell"}});
+  yaml::check_keys(node, yaml::in_quotes(node.key), {"run", "shell"});
   return scope.command(node);
 }
 
@@ -63,6 +63,12 @@ Template default_program(const Node& node, const Suite& suite) {
 
 void check_keys_suit_kind(const Node& node, const Suite& suite) {
   for (const Node& entry : node.children) {
+    const bool is_benchmark = suite.kind == "benchmark";
+    if (contains(Strings{"threshold", "rounds", "clock"}, entry.key) && !is_benchmark)
+      entry.fail_at_key(fmt::format("'{}' is only for 'kind: benchmark'", entry.key), "remove it");
+    if (entry.key == "isolation" && is_benchmark)
+      entry.fail_at_key("a benchmark suite takes no 'isolation'", "its program runs as a whole");
+    if (entry.key == "results" && is_benchmark) continue;
     if (contains(Strings{"list", "results", "select"}, entry.key) && suite.kind != "command") {
       entry.fail_at_key(
           fmt::format("'{}' is only for 'kind: command'", entry.key),
@@ -97,11 +103,13 @@ void read_foreign_runner(const Node& node, const Scope& scope, Suite& suite) {
                                   : read_command(*value, scope);
   }
   if (const Node* value = node.find("results")) {
+    const std::string format = suite.benchmarking ? "json" : "junit";
     if (!value->is_map() || value->children.empty()) {
-      value->fail_type("a map", "write it as {junit: PATH}");
+      value->fail_type("a map", "write it as {" + format + ": PATH}");
     }
-    yaml::check_keys(*value, "'results'", {{"junit"}});
-    suite.junit = scope.with({"test.name"}).path(*value->find("junit"));
+    yaml::check_keys(*value, "'results'", {format});
+    suite.results =
+        (suite.benchmarking ? scope : scope.with({"test.name"})).path(*value->find(format));
   }
   if (const Node* value = node.find("select")) {
     suite.select =
@@ -111,7 +119,7 @@ void read_foreign_runner(const Node& node, const Scope& scope, Suite& suite) {
         !mentions(suite.select, "test.member")) {
       value->fail("'select' does not name the test", "write it as \"--run=${{ test.name }}\"");
     }
-    if (suite.list.empty() && !suite.junit) {
+    if (suite.list.empty() && !suite.results) {
       value->fail_at_key("'select' needs 'list' or 'results'",
                          "they tell assay which tests there are");
     }
@@ -183,7 +191,7 @@ void read_launch(const Node& node, const Node& root, const Scope& outer, Suite& 
 /// Arguments that assay appends reach a script's program only if the script hands them on.
 void check_script_takes_arguments(const Node& script, const Suite& suite) {
   const auto has_arg = [](const std::optional<Seed>& seed) { return seed && !seed->arg.empty(); };
-  const bool chooses = suite.kind != "command" || !suite.select.empty();
+  const bool chooses = (suite.kind != "command" && !suite.benchmarking) || !suite.select.empty();
   if (!chooses && !has_arg(suite.module_seed) && !has_arg(suite.test_seed)) return;
   if (contains(script.text(), "\"$@\"") || contains(script.text(), "\"${@}\"")) return;
   script.fail(fmt::format("the script of suite '{}' lacks \"$@\"", suite.name),
@@ -206,23 +214,23 @@ Suite read_suite(const Node& node, const Node& root, const std::vector<Build>& b
   Suite suite{.name = read_name(node, "suite"), .place = node.key_place()};
   const std::string owner = fmt::format("suite '{}'", suite.name);
   const Node* kind = node.find("kind");
-  if (kind) {
-    suite.kind = yaml::supported_word(
-        *kind, {.supported = {"gtest", "ctest", "meson", "pytest", "catch2", "command"},
-                .reserved = {"benchmark"}});
-  }
+  const Strings kinds = {"gtest", "ctest", "meson", "pytest", "catch2", "command", "benchmark"};
+  if (kind) suite.kind = kind->word(kinds);
   yaml::check_keys(
       node, owner,
-      {.supported = {
-           "kind",    "run",        "shell",   "each",         "build", "setup",   "cwd",
-           "env",     "wrap",       "timeout", "isolation",    "trace", "fail_on", "expect_fail",
-           "retries", "quarantine", "seeds",   "artifacts",    "when",  "unless",  "needs",
-           "list",    "results",    "select",  "list_timeout", "image"}});
+      {"kind",         "run",         "shell",     "each",       "build",     "setup",
+       "cwd",          "env",         "wrap",      "timeout",    "isolation", "trace",
+       "fail_on",      "expect_fail", "retries",   "quarantine", "seeds",     "artifacts",
+       "when",         "unless",      "needs",     "list",       "results",   "select",
+       "list_timeout", "image",       "threshold", "rounds",     "clock"});
   if (!kind)
-    node.fail_at_key(owner + " has no 'kind'",
-                     "add 'kind:' with one of: gtest, ctest, meson, pytest, catch2, command");
+    node.fail_at_key(owner + " has no 'kind'", "add 'kind:' with one of: " + join(kinds, ", "));
   check_keys_suit_kind(node, suite);
   suite.build = read_build_name(node, builds);
+  if (suite.kind == "benchmark") {
+    suite.benchmarking = read_benchmarking(node);
+    suite.batch = false;
+  }
 
   Scope::Names used;
   Scope scope = outer.owned_by(owner).noting_in(used);

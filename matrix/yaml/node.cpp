@@ -10,10 +10,6 @@
 namespace assay::matrix::yaml {
 namespace {
 
-std::string unsupported(std::string_view subject) {
-  return fmt::format("{} is not supported by this version of assay", subject);
-}
-
 std::string describe(const Node& node) {
   if (node.is_scalar()) return node.scalar.empty() ? "empty" : in_quotes(node.scalar);
   if (node.is_list()) return node.children.empty() ? "an empty list" : "a list";
@@ -102,27 +98,18 @@ void Node::fail_type(std::string_view expected, std::string hint) const {
 }
 
 void Node::fail_unsupported(std::string_view subject, std::string hint) const {
-  fail(unsupported(subject), std::move(hint));
+  fail(fmt::format("{} is not supported by this version of assay", subject), std::move(hint));
 }
 
-void check_keys(const Node& map, std::string_view owner, const Vocabulary& keys) {
-  if (!map.is_map()) map.fail_type("a map", "its keys are: " + join(keys.supported, ", "));
+void check_keys(const Node& map, std::string_view owner, const Strings& keys) {
+  if (!map.is_map()) map.fail_type("a map", "its keys are: " + join(keys, ", "));
   for (const Node& entry : map.children) {
-    if (contains(keys.supported, entry.key)) continue;
+    if (contains(keys, entry.key)) continue;
     const std::string subject = fmt::format("key {} in {}", in_quotes(entry.key), owner);
-    if (contains(keys.reserved, entry.key)) entry.fail_at_key(unsupported(subject), "remove it");
     entry.fail_at_key("unknown " + subject, contains(entry.key, ":")
                                                 ? "put a space after the colon"
-                                                : did_you_mean(entry.key, keys.supported));
+                                                : did_you_mean(entry.key, keys));
   }
-}
-
-std::string supported_word(const Node& node, const Vocabulary& words) {
-  if (contains(words.reserved, to_lower(node.scalar))) {
-    node.fail_unsupported(fmt::format("{} {}", node.key, in_quotes(node.scalar)),
-                          "choose from: " + join(words.supported, ", "));
-  }
-  return node.word(words.supported);
 }
 
 std::string in_quotes(std::string_view text) {

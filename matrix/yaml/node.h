@@ -55,17 +55,8 @@ struct Node {
   [[noreturn]] void fail_unsupported(std::string_view subject, std::string hint) const;
 };
 
-/// The keys of a map, or the words of a choice.
-struct Vocabulary {
-  Strings supported;
-  Strings reserved;  ///< Part of the format, but refused by this version.
-};
-
-/// Requires a map with only supported keys. `owner` is such as "suite 'unit'".
-void check_keys(const Node& map, std::string_view owner, const Vocabulary& keys);
-
-/// As Node::word, but says of a reserved word that it is not supported.
-std::string supported_word(const Node& node, const Vocabulary& words);
+/// Requires a map with only these keys. `owner` is such as "suite 'unit'".
+void check_keys(const Node& map, std::string_view owner, const Strings& keys);
 
 /// `text` in single quotes, shortened for a message.
 std::string in_quotes(std::string_view text);

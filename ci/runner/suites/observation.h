@@ -41,6 +41,7 @@ struct Observation {
   Seeds seeds;                    ///< Those that the suite kind gave its framework.
   std::optional<Outcome> ruled;   ///< By its own runner's rules. It stands, whatever else was seen.
   bool expected_failure = false;  ///< It passed by failing, as its own runner expects.
+  double nanoseconds = 0;         ///< As in Result.
 };
 
 /// Above this, an exit status comes from `timeout`, a shell or a signal, not from failed tests.

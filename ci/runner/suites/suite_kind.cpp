@@ -71,14 +71,18 @@ Command TestRunner::by_hand(const Launch& launch, std::span<const std::string> /
   return launch.whole(launch.select);
 }
 
+Listing SuiteKind::list(const Launch& /*launch*/) const {
+  throw std::logic_error("a " + std::string(id()) + " suite was asked to list its tests");
+}
+
 Observation SuiteKind::attempt(const Launch& /*launch*/, std::span<const std::string> /*tests*/,
                                const OnObservation& /*on_test*/) const {
   throw std::logic_error("a " + std::string(id()) + " suite listed a test without a runner");
 }
 
 const SuiteKind& find_suite_kind(std::string_view id) {
-  for (const SuiteKind* kind : {&catch2_kind(), &command_kind(), &ctest_kind(), &gtest_kind(),
-                                &meson_kind(), &pytest_kind()}) {
+  for (const SuiteKind* kind : {&benchmark_kind(), &catch2_kind(), &command_kind(), &ctest_kind(),
+                                &gtest_kind(), &meson_kind(), &pytest_kind()}) {
     if (kind->id() == id) return *kind;
   }
   throw std::logic_error("no suite kind is called " + std::string(id));

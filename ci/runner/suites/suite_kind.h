@@ -31,7 +31,8 @@ struct Launch {
   const Unpacked* unpacked = nullptr;  ///< Null unless that tree came out of a pack.
   std::optional<Command> lister;       ///< The suite's `list`.
   Strings select;                      ///< The suite's `select`, if there is one test to run.
-  fs::path results;                    ///< The suite's JUnit file, if it has one.
+  fs::path results;                    ///< The suite's file of results, if it has one.
+  bool cpu_time = false;               ///< As in Benchmarking.
   Services* services = nullptr;        ///< As for Supervisor::run.
 
   /// The command with its wrapper, its seeds and more arguments.
@@ -96,14 +97,15 @@ class SuiteKind : public TestRunner {
  public:
   virtual std::string_view id() const = 0;  ///< The value of `kind:`.
 
-  /// Not called for a `command` suite without `list`.
-  virtual Listing list(const Launch& launch) const = 0;
+  /// Not called for a `command` suite without `list`, or for a `benchmark` suite.
+  virtual Listing list(const Launch& launch) const;
 
   /// For the `tests` of a listing. A kind that lists only entries need not override it.
   Observation attempt(const Launch& launch, std::span<const std::string> tests,
                       const OnObservation& on_test) const override;
 };
 
+const SuiteKind& benchmark_kind();
 const SuiteKind& catch2_kind();
 const SuiteKind& command_kind();
 const SuiteKind& ctest_kind();
