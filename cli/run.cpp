@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include <algorithm>
 
+#include "ci/investigate/against.h"
+#include "ci/investigate/experiment.h"
 #include "ci/investigate/rerun.h"
 
 #include "ci/runner/containers/engine.h"
@@ -14,6 +16,7 @@
 #include "matrix/limits.h"
 
 #include "reports/gaps.h"
+#include "reports/json.h"
 
 #include "reports/previews.h"
 #include "reports/terminal.h"
@@ -29,6 +32,7 @@ struct RunFlags {
   bool resume = false;
   bool dry_run = false;
   std::string engine;
+  std::string against;
 };
 
 /// The tests go to stdout, and all that kept others from being listed to stderr.
@@ -70,6 +74,8 @@ int run_command(const Options& options, const RunFlags& flags) {
     if (flags.resume) ci::order_to_resume(read_stored(locations, "").run.start);
     if (flags.failed) ci::narrow_to_failures(unused, read_stored(locations, "").run);
   }
+  if (!flags.against.empty() && flags.pipeline.on == "slurm")
+    throw UserError({.cause = "--against does not work with --on slurm"});
   prepare_pipeline(flags.pipeline, flags.order, locations);
   const ci::ProjectFile file = read_project(locations, options);
   ci::RunOrder order = flags.order;
@@ -94,15 +100,28 @@ int run_command(const Options& options, const RunFlags& flags) {
   ci::Session session(locations.state, progress, interrupts.token());
   if (interrupts.token().stop_requested()) return exit_interrupted;
   ci::Workspace workspace = make_workspace(locations, options);
+  std::string revision = flags.against;
+  std::string revision_name = flags.against;
   if (flags.resume) {
     const ci::RunStart earlier = read_stored(locations, "").run.start;
     order = ci::order_to_resume(earlier);
     order.tests.fail_fast = flags.order.tests.fail_fast;
     order.pack_dir = earlier.pack_dir;
     order.packed_dir = earlier.packed_dir;
+    revision = earlier.against_commit;
+    revision_name = earlier.against;
     workspace.environment = ci::restored(earlier.environment, workspace.environment, file.project);
   }
   if (!flags.engine.empty()) workspace.environment[ci::engine_variable] = flags.engine;
+  try {
+    if (!revision.empty())
+      ci::hold_against(order, revision, revision_name, session, file, workspace);
+  } catch (const ci::Interrupted&) {
+    session.tell({.text = "before the baseline was built", .verb = "Interrupted"});
+    if (options.json)
+      print(reports::error_json({.cause = "interrupted before the baseline was built"}));
+    return exit_interrupted;
+  }
   const ci::Run run = perform_as_asked(flags.pipeline, options, session, file, order,
                                        std::move(workspace), progress, interrupts.token());
   if (run.start.list_only) return print_listing(run, options);
@@ -155,10 +174,16 @@ void add_run(CommandLine& program) {
       .one_of(ci::engine_names());
   run.text("--baseline", "RUN", order.baseline,
            "Say whether this run, or the last one of this commit, has each failure too");
+  run.text("--against", "REF", flags->against,
+           "Compare the benchmarks with those of this commit; a slowdown fails the run")
+      .check([](const std::string& name) {
+        return name.empty() ? "give a commit, tag or branch" : "";
+      })
+      .excludes({"--failed", "--list", "--dry-run", "--build-dir", "--pack", "--packed"});
   run.flag("--resume", flags->resume, "Go on with the last run where it stopped")
       .excludes({"--plan", "--cell", "--suite", "--build", "--test", "--seed", "--test-seed",
                  "--failed", "--shard", "--retries", "--strict", "--list", "--dry-run",
-                 "--build-dir", "--baseline", "--pack", "--packed"});
+                 "--build-dir", "--baseline", "--against", "--pack", "--packed"});
   add_pipeline_flags(run, flags->pipeline);
   run.jobs();
 }

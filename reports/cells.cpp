@@ -8,6 +8,7 @@
 #include <set>
 
 #include "ci/record/queries.h"
+#include "ci/record/slowdowns.h"
 
 namespace assay::reports {
 namespace {
@@ -28,6 +29,8 @@ Strings cell_states(const ci::Run& run) {
   for (const auto& failure : run.failures) {
     if (failure.test.empty() && !failure.suite.empty()) failed_outside.insert(failure.cell);
   }
+  std::map<std::string, std::size_t> slower;
+  for (const auto* timing : ci::slowdowns_in(run)) ++slower[timing->cell];
   const auto without_gpu = ci::cells_not_run_on_a_gpu(run);
   Strings states;
   for (const auto& entry : run.start.cells) {
@@ -37,6 +40,7 @@ Strings cell_states(const ci::Run& run) {
     if (without_gpu.contains(id)) parts.back() += ", not run on a GPU";
     parts.push_back(counts[id].ran() > 0 ? counts[id].text() : "no test ran");
     if (failed_outside.contains(id)) parts.emplace_back("a failure outside any test");
+    if (slower.contains(id)) parts.push_back(count_of(slower[id], "benchmark") + " slower");
     states.push_back(join(parts, "; "));
   }
   return states;

@@ -9,6 +9,7 @@
 
 #include "ci/record/queries.h"
 #include "reports/phrases.h"
+#include "reports/timings.h"
 
 namespace assay::reports {
 namespace {
@@ -100,6 +101,7 @@ Strings gaps_in_run(const ci::Run& run) {
     skipping.erase(cell);
   if (!skipping.empty())
     lines.push_back(cells_phrase(list_of(skipping), run) + ": every test was skipped");
+  for (auto& line : timing_gaps(run)) lines.push_back(std::move(line));
   return lines;
 }
 
@@ -125,6 +127,10 @@ Strings gaps_by_choice(const ci::Run& run) {
     lines.push_back("the build: " + start.build_dir +
                     " was tested as it was, and may be of other source or settings");
   }
+  const auto is_timed = [](const ci::Result& result) { return result.nanoseconds > 0; };
+  if (start.against.empty() && std::ranges::any_of(run.results, is_timed))
+    lines.emplace_back(
+        "whether the benchmarks have slowed down: no baseline was given (--against)");
   if (!start.shard.empty()) lines.push_back("the tests outside shard " + start.shard);
   if (!start.test_filter.empty()) {
     lines.push_back("every test but " + list_some(start.test_filter, 3) + ": filtered out");

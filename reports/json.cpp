@@ -109,6 +109,18 @@ Json group_entry(const ci::Group& group, const ci::Run& run) {
        run.start.baseline.empty() ? Json() : Json(std::string(name_of(group.history.baseline)))}};
 }
 
+Json timing_entries(const ci::Run& run) {
+  Json entries = Json::array();
+  for (const auto& timing : run.end.timings) {
+    Json entry = entry_of(timing, {"reason", "clock"});
+    for (auto& value : entry) {
+      if (value.is_number_float() && value.get<double>() == 0) value = nullptr;
+    }
+    entries.push_back(std::move(entry));
+  }
+  return entries;
+}
+
 /// All but the lists of failures, groups and results.
 Json overview(const ci::Run& run) {
   const ci::RunStart& start = run.start;
@@ -128,6 +140,9 @@ Json overview(const ci::Run& run) {
       {"shard", or_null(start.shard)},
       {"strict", start.strict},
       {"baseline", or_null(start.baseline)},
+      {"against", start.against.empty()
+                      ? Json()
+                      : Json{{"name", start.against}, {"commit", start.against_commit}}},
       {"started", start.started},
       {"seconds", std::chrono::duration<double>(run.end.duration).count()},
       {"verdict", std::string(ci::name_of(verdict))},
@@ -147,7 +162,8 @@ Json overview(const ci::Run& run) {
       {"images", run.end.images},
       {"pairs", {{"covered", run.end.pairs_covered}, {"possible", run.end.pairs_possible}}},
       {"cells", cell_entries(run)},
-      {"counts", counts}};
+      {"counts", counts},
+      {"timings", timing_entries(run)}};
   if (start.validation) {
     document["candidate"] = ci::to_json(start.validation->verification);
     document["previous"] = or_null(start.validation->previous);

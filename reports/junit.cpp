@@ -7,11 +7,13 @@
 #include <map>
 
 #include "ci/record/queries.h"
+#include "ci/record/slowdowns.h"
 #include "ci/record/verdict.h"
 #include "reports/escape.h"
 #include "reports/failure_text.h"
 #include "reports/phrases.h"
 #include "reports/style.h"
+#include "reports/timings.h"
 
 // Written as text, since a tree of every test would take more memory than the run itself.
 namespace assay::reports {
@@ -83,6 +85,17 @@ Body body_of(const ci::Result& result, const ci::Failure* failure, const ci::Run
     body.xml += printed("It failed, as expect_fail demands.");
   }
   return body;
+}
+
+Body body_of(const ci::Timing& timing, const ci::Run& run) {
+  if (timing.ratio <= 0)
+    return skipped(pace_phrase(timing) + (timing.reason.empty() ? "" : ": " + timing.reason));
+  const std::string line = timing_line(timing, run);
+  if (timing.pace != ci::Pace::slower)
+    return ci::is_decided(timing.pace) ? Body{.xml = printed(line)} : skipped(line);
+  if (timing.quarantined) return skipped(line);
+  return {.mark = Mark::failure,
+          .xml = "<failure type=\"slower\"" + attribute("message", line) + "/>"};
 }
 
 struct Totals {
@@ -187,6 +200,8 @@ void write_junit_xml(const ci::Run& run, const Write& write) {
     writer.add_other(failure.suite.empty() ? "build" : failure.suite, failure.cell,
                      ci::subject_of(failure), body_of(failure, run));
   }
+  for (const auto& timing : run.end.timings)
+    writer.add_other(timing.suite, timing.cell, "speed of " + timing.test, body_of(timing, run));
   for (const auto& build : run.builds) {
     if (build.status != ci::BuildStatus::unavailable) continue;
     for (const auto& cell : build.cells)

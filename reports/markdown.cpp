@@ -16,6 +16,7 @@
 #include "reports/gaps.h"
 #include "reports/investigate/history.h"
 #include "reports/phrases.h"
+#include "reports/timings.h"
 
 namespace assay::reports {
 namespace {
@@ -78,6 +79,14 @@ std::string groups_text(const ci::Run& run) {
          ".\n";
 }
 
+std::string timings_text(const ci::Run& run) {
+  Strings lines;
+  for (const auto* timing : timings_with_ratios(run)) lines.push_back(timing_line(*timing, run));
+  if (lines.empty()) return {};
+  return section("Benchmarks against " + code_span(against_phrase(run.start)), lines) + "\n" +
+         timings_legend() + "\n";
+}
+
 }  // namespace
 
 std::string markdown_summary(const ci::Run& run) {
@@ -94,7 +103,7 @@ std::string markdown_summary(const ci::Run& run) {
   text += section("Warnings", warnings(run));
   if (start.validation)
     text += section("Checks of the candidate", candidate_checked(*start.validation));
-  text += groups_text(run);
+  text += timings_text(run) + groups_text(run);
   if (!start.cells.empty())
     text += folded(count_of(start.cells.size(), "cell"), list_of(cell_lines(run)));
   return text + fmt::format("\nRun {}, seed {}, by assay {}.\n", code_span(start.id),

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "ci/record/queries.h"
+#include "ci/record/slowdowns.h"
 #include "ci/record/verdict.h"
 #include "release/votes/suggestion.h"
 #include "reports/candidate/reply.h"
@@ -14,11 +15,13 @@
 #include "reports/gaps.h"
 #include "reports/investigate/history.h"
 #include "reports/phrases.h"
+#include "reports/timings.h"
 
 namespace assay::reports {
 namespace {
 
 constexpr std::size_t most_groups = 20;
+constexpr std::size_t most_timings = 40;
 
 std::string group_block(const ci::Group& group, std::size_t number, const ci::Run& run,
                         const Style& style) {
@@ -38,6 +41,23 @@ std::string group_block(const ci::Group& group, std::size_t number, const ci::Ru
   return text + labelled("or", portable_command(failure, run)) + "\n";
 }
 
+std::string timing_lines(const ci::Run& run, const Style& style) {
+  if (run.end.timings.empty()) return {};
+  const auto timings = timings_with_ratios(run);
+  std::string text;
+  for (std::size_t i = 0; i < std::min(most_timings, timings.size()); ++i) {
+    const bool is_slower = timings[i]->pace == ci::Pace::slower;
+    text +=
+        style.status("Timed", timing_line(*timings[i], run), is_slower ? Tone::bad : Tone::plain);
+  }
+  if (timings.size() > most_timings) {
+    text += style.status("Timed",
+                         fmt::format("{} more: see the reports", timings.size() - most_timings),
+                         Tone::plain);
+  }
+  return text + style.status("Compared", ci::tally_of_timings(run), Tone::plain);
+}
+
 std::string verdict_lines(const ci::Run& run, const Style& style) {
   const auto [verdict, reason] = ci::judge(run);
   const std::string counts = totals_phrase(run);
@@ -47,10 +67,10 @@ std::string verdict_lines(const ci::Run& run, const Style& style) {
   if (verdict == ci::Verdict::incomplete) {
     return style.status("Incomplete", reason + " (" + counts + ")", Tone::warning);
   }
-  const bool only_tests =
-      !run.start.validation && std::ranges::all_of(run.failures, [](const ci::Failure& failure) {
-        return failure.stage == ci::Stage::test;
-      });
+  const bool only_tests = !run.start.validation && ci::slowdowns_in(run).empty() &&
+                          std::ranges::all_of(run.failures, [](const ci::Failure& failure) {
+                            return failure.stage == ci::Stage::test;
+                          });
   return style.status("Failed", only_tests ? counts : reason + " (" + counts + ")", Tone::bad);
 }
 
@@ -69,7 +89,7 @@ std::string group_blocks(const ci::Run& run, const Style& style) {
 }
 
 std::string summary(const ci::Run& run, const Style& style) {
-  std::string text = group_blocks(run, style);
+  std::string text = group_blocks(run, style) + timing_lines(run, style);
   for (const auto& line : warnings(run)) text += style.status("Warning", line, Tone::warning);
   for (const auto& line : gaps_in_run(run))
     text += style.status("Not checked", line, Tone::warning);

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "ci/record/queries.h"
+#include "ci/record/slowdowns.h"
 #include "release/votes/suggestion.h"
 #include "reports/candidate/reply.h"
 #include "reports/cells.h"
@@ -14,6 +15,7 @@
 #include "reports/gaps.h"
 #include "reports/phrases.h"
 #include "reports/style.h"
+#include "reports/timings.h"
 
 namespace assay::reports {
 namespace {
@@ -99,7 +101,24 @@ Strings checked(const ci::Run& run) {
   items.push_back(fmt::format("{}; {}seed {}", totals_phrase(run),
                               start.plan.empty() ? "" : "plan " + start.plan + ", ", start.seed));
   if (const std::string pairs = pairs_phrase(run); !pairs.empty()) items.push_back(pairs);
+  if (!run.end.timings.empty()) items.push_back("benchmarks " + ci::tally_of_timings(run));
   return items;
+}
+
+/// Every slowdown, and as many of the others as a mail has room for.
+std::string timings_text(const ci::Run& run) {
+  constexpr std::size_t most = 20;
+  const auto timings = timings_with_ratios(run);
+  Strings lines;
+  for (const auto* timing : timings) {
+    if (timing->pace == ci::Pace::slower || lines.size() < most)
+      lines.push_back(timing_line(*timing, run));
+  }
+  if (lines.empty()) return {};
+  if (lines.size() < timings.size())
+    lines.push_back(fmt::format("and {} more", timings.size() - lines.size()));
+  return section("Benchmarks against " + against_phrase(run.start), lines) +
+         wrapped(timings_legend(), "  ");
 }
 
 std::string group_text(const ci::Group& group, std::size_t number, const ci::Run& run) {
@@ -137,6 +156,7 @@ std::string vote_mail(const ci::Run& run) {
         candidate_identity(validation->verification) + candidate_findings(validation->verification);
     text += section("Asked for by the candidate's own assay.yaml", validation->leniencies);
   }
+  text += timings_text(run);
   text += section("Warnings", warnings(run));
   text += section("Expected failures, counted as passed",
                   names_where(run, [](auto& r) { return r.expected_failure; }));

@@ -22,6 +22,7 @@ assay_test(build_systems SOURCES build_systems_test.cpp LINK assay_sandbox DEPEN
 assay_test(running
   SOURCES ctest_suite_test.cpp foreign_runner_test.cpp hardship_test.cpp scheduling_test.cpp
   LINK assay_sandbox DEPENDS assay gtest_zoo)
+assay_test(benchmark_suite SOURCES benchmark_suite_test.cpp LINK assay_sandbox DEPENDS assay)
 assay_test(meson_suite SOURCES meson_suite_test.cpp LINK assay_sandbox DEPENDS assay)
 assay_test(examples SOURCES examples_test.cpp LINK assay_sandbox DEPENDS assay)
 assay_test(real_projects SOURCES slow/projects_test.cpp LINK assay_sandbox DEPENDS assay)

@@ -2,6 +2,7 @@
 #include "ci/investigate/rerun.h"
 
 #include "ci/record/queries.h"
+#include "ci/record/slowdowns.h"
 #include "ci/record/verdict.h"
 
 namespace assay::ci {
@@ -25,6 +26,10 @@ void narrow_to_failures(RunOrder& order, const Run& run) {
       order.tests.only[{failure.cell, suite}].insert(tests.begin(), tests.end());
       if (tests.empty()) whole.emplace(failure.cell, suite);
     }
+  }
+  if (cells.empty() && !slowdowns_in(run).empty()) {
+    throw UserError({.cause = "no test failed in the last run, which found " + reason_slower(run),
+                     .hint = "compare them again with --against, and choose them with --test"});
   }
   if (cells.empty()) {
     throw UserError(

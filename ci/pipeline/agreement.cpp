@@ -16,6 +16,7 @@ struct Aspect {
   std::string (*of)(const RunStart&);
   bool is_of_tests = false;  ///< A run that only builds need not agree.
   bool is_expected = true;
+  bool is_optional = false;  ///< A run that has none need not agree.
 };
 
 std::string or_none(const std::string& text) {
@@ -53,9 +54,14 @@ constexpr std::array aspects = {
                },
            .is_of_tests = true,
            .is_expected = false},
+    Aspect{.complaint = "has another --against",
+           .of = [](const RunStart& start) { return start.against_commit; },
+           .is_expected = false,
+           .is_optional = true},
 };
 
 bool applies(const Aspect& aspect, const MergeInput& input) {
+  if (aspect.is_optional && aspect.of(input.bundle.run.start).empty()) return false;
   return !input.is_junit && (!aspect.is_of_tests || has_jobs(input.bundle.run.start));
 }
 

@@ -40,6 +40,7 @@ class Assembly {
       keep_log(failure.log, input.bundle);
       run_.failures.push_back(std::move(failure));
     }
+    add_timings(part, jobs);
     for (auto& result : part.results) {
       if (jobs.contains({result.cell, result.suite})) add_result(std::move(result), input.bundle);
     }
@@ -91,6 +92,21 @@ class Assembly {
     if (!failure_ids_.insert(failure.id).second && failure.stage != Stage::test) return true;
     if (failure.stage == Stage::test || failure.stage == Stage::program) return false;
     return !shared_.insert({failure.cell, subject_of(failure), failure.group}).second;
+  }
+
+  void add_timings(const Run& part, const std::set<TestChoice::JobKey>& jobs) {
+    for (const auto& timing : part.end.timings) {
+      if (jobs.contains({timing.cell, timing.suite})) run_.end.timings.push_back(timing);
+    }
+    if (run_.start.against.empty() || !part.end.timings.empty()) return;
+    for (const auto& result : part.results) {
+      if (result.nanoseconds <= 0 || !jobs.contains({result.cell, result.suite})) continue;
+      run_.end.timings.push_back({.cell = result.cell,
+                                  .suite = result.suite,
+                                  .test = result.test,
+                                  .reason = "its part of the run made no comparison",
+                                  .quarantined = !result.quarantine.empty()});
+    }
   }
 
   void add_result(Result result, const Bundle& from) {

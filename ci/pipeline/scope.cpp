@@ -32,6 +32,10 @@ void add_terms(RunStart& start, const RunStart& part) {
   if (part.pack_dir.empty()) start.pack_dir.clear();
   if (start.build_dir.empty()) start.build_dir = part.build_dir;
   if (start.source.diff.empty()) start.source.diff = part.source.diff;
+  if (start.against.empty()) {
+    start.against = part.against;
+    start.against_commit = part.against_commit;
+  }
   if (!start.validation) start.validation = part.validation;
   add_new(start.gates, part.gates);
   add_new(start.unmapped, part.unmapped);

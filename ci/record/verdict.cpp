@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "ci/record/queries.h"
+#include "ci/record/slowdowns.h"
 #include "ci/record/verification.h"
 
 namespace assay::ci {
@@ -76,6 +77,8 @@ Strings reasons_incomplete(const Run& run) {
     reasons.push_back(list_some(run.end.gaps, 5, "; "));
   } else if (auto gap = first_gap(run); !gap.empty()) {
     reasons.push_back(std::move(gap));
+  } else if (auto open = reason_not_compared(run); !open.empty()) {
+    reasons.push_back(std::move(open));
   }
   if (!run.end.source_changes.empty()) {
     reasons.push_back("the source changed during the run: " + list_some(run.end.source_changes, 3));
@@ -107,6 +110,7 @@ Judgement judge(const Run& run) {
   });
   Strings failed;
   if (run.start.validation) failed.push_back(reason_failed(run.start.validation->verification));
+  failed.push_back(reason_slower(run));
   std::erase(failed, "");
   const auto add = [&](std::size_t count, std::string_view noun, std::string_view rest) {
     if (count > 0) failed.push_back(count_of(count, noun).append(rest));
@@ -121,7 +125,9 @@ Judgement judge(const Run& run) {
   if (const Strings reasons = reasons_incomplete(run); !reasons.empty()) {
     return {.verdict = Verdict::incomplete, .reason = join(reasons, "; ")};
   }
-  return {.verdict = Verdict::passed, .reason = why_passed(run)};
+  const std::string tally = tally_of_timings(run);
+  return {.verdict = Verdict::passed,
+          .reason = why_passed(run) + (tally.empty() ? "" : "; " + tally)};
 }
 
 Judgement judge(const Verification& verification) {

@@ -15,10 +15,12 @@ add_subdirectory(builds)
 add_subdirectory(containers)
 add_subdirectory(packs)
 target_sources(assay_runner PRIVATE suites/growing_file.cpp suites/unfinished.cpp)
+add_subdirectory(suites/benchmark)
 add_subdirectory(suites/catch2)
 add_subdirectory(suites/pytest)
 add_subdirectory(suites/ctest)
 add_subdirectory(suites/meson)
+add_subdirectory(timing)
 
 assay_test(runner SOURCES batching_test.cpp steps_test.cpp suites/ctest/cmake_regex_test.cpp
                           suites/gtest_batch_test.cpp

@@ -104,7 +104,8 @@ bool JobReport::result(const std::vector<Trial>& trials, std::size_t deciding) c
                 .expected_failure = trial.expected_failure,
                 .quarantine = setting_.quarantine_of(trial.name),
                 .artifacts = trial.artifacts,
-                .labels = labels_};
+                .labels = labels_,
+                .nanoseconds = trials.back().seen.nanoseconds};
   for (const auto& each : trials) {
     if (each.seen.outcome == Outcome::not_run) continue;
     result.attempts.push_back({.outcome = each.seen.outcome,

@@ -163,8 +163,9 @@ JobRunner::Tasks JobRunner::tasks_for(Agenda& agenda, const std::vector<std::siz
     const Step& step = agenda.steps[position];
     Demand demand = setting_.demand();
     demand.expected = step.expected;
-    demand.resources.cpus = std::max(
-        demand.resources.cpus, step.entry->serial ? context_.workspace().jobs : step.entry->cpus);
+    const bool runs_alone = step.entry->serial || suite().benchmarking;
+    demand.resources.cpus =
+        std::max(demand.resources.cpus, runs_alone ? context_.workspace().jobs : step.entry->cpus);
     for (const auto& lock : step.entry->locks) demand.locks.push_back("named " + lock);
     if (auto file = setting_.shared_results(agenda.program); !file.empty()) {
       demand.locks.push_back("file " + file);

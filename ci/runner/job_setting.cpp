@@ -255,7 +255,8 @@ Launch JobSetting::launch(const TestValues& test, Slot& slot) const {
                 .notable = &notable_,
                 .seed = run_seed(),
                 .build_dir = build_dir_,
-                .unpacked = unpacked_};
+                .unpacked = unpacked_,
+                .cpu_time = suite().benchmarking && suite().benchmarking->cpu_time};
   const auto pass = [&](const std::optional<matrix::Seed>& seed, const std::string& value) {
     if (!seed || value.empty()) return;
     if (!seed->env.empty()) launch.command.env[seed->env] = value;

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "ci/runner/containers/engine.h"
+#include "ci/runner/timing/baseline.h"
 #include "ci/runner/variables.h"
 #include "matrix/named.h"
 #include "support/digest.h"
@@ -149,6 +150,8 @@ RunPlan plan_run(const ProjectFile& file, const RunOrder& order, const Workspace
                  .repro_of = order.repro_of,
                  .purpose = order.purpose,
                  .baseline = order.baseline,
+                 .against = order.against ? order.against->name : "",
+                 .against_commit = order.against ? order.against->commit : "",
                  .config_path = file.path,
                  .config = mask_urls(masker.mask(file.text)),
                  .config_digest = digest_of({file.text}),

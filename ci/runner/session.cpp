@@ -10,6 +10,7 @@
 #include "ci/runner/packs/pack_task.h"
 #include "ci/runner/resumption.h"
 #include "ci/runner/source/history.h"
+#include "ci/runner/timing/comparison.h"
 #include "ci/runner/variables.h"
 #include "ci/triage/grouping.h"
 #include "support/digest.h"
@@ -174,6 +175,8 @@ Run Session::perform(const ProjectFile& file, const RunOrder& order, Workspace w
   RunContext context(start, plan.work, workspace, plan.masker, snapshot, past);
   for (const auto& warning : plan.warnings) context.warn(warning);
   RunEnd end{.unmatched_tests = execute(context, recorder, stop_)};
+  if (order.against && !context.scheduler().has_stopped())
+    end.timings = compare_benchmarks(context, *order.against, run.results, recorder, stop_);
   end.warnings = context.warnings();
   end.interrupted = stop_.stop_requested();
   end.source_changes = source_changes(snapshot, start.validation != nullptr, workspace);

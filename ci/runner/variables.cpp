@@ -48,7 +48,8 @@ Environment part_of(Environment environment, const matrix::Project& project, boo
 
 Environment cleaned(Environment inherited, const matrix::Project& project) {
   static const Regex steers_selection(
-      "^((GTEST|TESTBRIDGE)_.*|PYTEST_ADDOPTS|XML_OUTPUT_FILE|TEST_PREMATURE_EXIT_FILE)$");
+      "^((GTEST|TESTBRIDGE)_.*|PYTEST_ADDOPTS|XML_OUTPUT_FILE|TEST_PREMATURE_EXIT_FILE|"
+      "BENCHMARK_(FILTER|LIST_TESTS|DRY_RUN))$");
   std::erase_if(inherited, [](const auto& entry) {
     // GTEST_ROOT tells CMake where GoogleTest is; GoogleTest itself does not read it.
     return steers_selection.found_in(entry.first) && entry.first != "GTEST_ROOT";

@@ -96,6 +96,10 @@ std::string flaw_in_work(const Run& run) {
     if (!std::ranges::all_of(result.artifacts, is_report_file))
       return "an artifact of " + result.test + " lies outside its reports";
   }
+  for (const auto& timing : run.end.timings) {
+    if (!jobs.contains({timing.cell, timing.suite}))
+      return "the timing of " + timing.test + " is in none of its suites";
+  }
   for (const auto& build : run.builds) {
     if (!build.log.empty() && !is_report_file(build.log)) return build.log + " is no log";
     if (!std::ranges::all_of(build.cells, [&](const auto& id) { return cells.contains(id); }))

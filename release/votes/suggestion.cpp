@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "ci/record/queries.h"
+#include "ci/record/slowdowns.h"
 #include "ci/record/verdict.h"
 #include "ci/record/verification.h"
 
@@ -34,10 +35,11 @@ Strings reservations(const ci::Run& run) {
   return reasons;
 }
 
-bool is_experimental(const ci::Run& run, const ci::Failure& failure) {
-  const ci::RunCell* cell = ci::find_cell(run, failure.cell);
+/// For a Failure or a Timing.
+bool is_experimental(const ci::Run& run, const auto& record) {
+  const ci::RunCell* cell = ci::find_cell(run, record.cell);
   // A suite that runs once for all cells says nothing of the cell that it happened to run in.
-  return cell != nullptr && cell->experimental && !contains(run.start.shared_suites, failure.suite);
+  return cell != nullptr && cell->experimental && !contains(run.start.shared_suites, record.suite);
 }
 
 }  // namespace
@@ -63,7 +65,11 @@ Suggestion suggest_vote(const ci::Run& run) {
     };
     const bool checks_held =
         !run.start.validation || ci::reason_failed(run.start.validation->verification).empty();
-    if (checks_held && !run.failures.empty() && std::ranges::all_of(run.failures, is_excused)) {
+    const auto slowdowns = ci::slowdowns_in(run);
+    const bool kept_pace = std::ranges::all_of(
+        slowdowns, [&](const ci::Timing* timing) { return is_experimental(run, *timing); });
+    if (checks_held && kept_pace && (!run.failures.empty() || !slowdowns.empty()) &&
+        std::ranges::all_of(run.failures, is_excused)) {
       return {.vote = Vote::minus_zero,
               .reason = judgement.reason + ", only in experimental cells"};
     }

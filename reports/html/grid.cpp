@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "ci/record/slowdowns.h"
 #include "ci/record/verdict.h"
 #include "reports/cells.h"
 #include "reports/html/results.h"
@@ -54,6 +55,7 @@ class Grid {
     }
     for (const auto& failure : run_.failures)
       failures_[{failure.cell, failure.suite}].push_back(&failure);
+    for (const auto* timing : ci::slowdowns_in(run_)) ++slower_[{timing->cell, timing->suite}];
     for (const auto& build : run_.builds) {
       for (const auto& cell : build.cells) builds_[cell].push_back(&build);
     }
@@ -170,6 +172,11 @@ class Grid {
     if (std::ranges::any_of(failures, &ci::Failure::disputed)) box.lines.emplace_back("disputed");
     const auto outside = std::ranges::find_if(
         failures, [](const ci::Failure* failure) { return failure->stage != ci::Stage::test; });
+    if (const auto slower = slower_.find({cell, suite});
+        slower != slower_.end() && outside == failures.end()) {
+      box.lines.insert(box.lines.begin(), with_commas(slower->second) + " slower");
+      return box_html({.tone = Tone::bad, .lines = box.lines, .href = "#benchmarks"});
+    }
     if (outside == failures.end())
       return box_html(box, markup(R"( data-cell="{}" data-suite="{}")", cell, suite));
     box.lines.insert(box.lines.begin(), "failed outside any test");
@@ -185,6 +192,7 @@ class Grid {
   Strings suites_;
   std::map<Key, const Slot*> slots_;
   std::map<Key, Failures> failures_;
+  std::map<Key, std::size_t> slower_;
   std::map<std::string_view, std::vector<const ci::Build*>> builds_;
   std::set<std::string> without_gpu_ = ci::cells_not_run_on_a_gpu(run_);
 };

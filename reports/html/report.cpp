@@ -46,10 +46,11 @@ Html opening(const Page& page) {
 
 void write_index(const Page& page, const PictureStore& store, std::uintmax_t picture_bytes,
                  const Write& write) {
-  const std::array<Section, 8> sections = {{
+  const std::array<Section, 9> sections = {{
       {"candidate", "Candidate", "Checks of the candidate", candidate_section(page)},
       {"cells", "Cells", "Cells", grid_section(page)},
       {"failures", "Failures", "Failures, by cause", groups_section(page)},
+      {"benchmarks", "Benchmarks", "Benchmarks", benchmarks_section(page)},
       {"flaky", "Flaky", "Flaky history", history_section(page)},
       {"pictures", "Pictures", "Pictures", pictures_section(page, store, picture_bytes)},
       {"time", "Time", "Where the time went", time_section(page)},

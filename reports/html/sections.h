@@ -11,6 +11,7 @@ Html verdict_section(const Page& page);
 Html candidate_section(const Page& page);
 Html grid_section(const Page& page);
 Html groups_section(const Page& page);
+Html benchmarks_section(const Page& page);
 Html history_section(const Page& page);
 Html time_section(const Page& page);
 Html about_section(const Page& page);

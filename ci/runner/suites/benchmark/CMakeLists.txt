@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: Apache-2.0
+target_sources(assay_runner PRIVATE benchmark.cpp documents.cpp measurements.cpp program.cpp)
