@@ -98,7 +98,7 @@ Strings timing_gaps(const ci::Run& run) {
   Strings lines;
   for (const auto& [key, affected] : gaps) {
     const auto& [tests, cells] = affected;
-    lines.push_back(fmt::format("the speed of {} of suite {} in {} against {}: {}",
+    lines.push_back(fmt::format("{} of suite {} in {}: not decided against {}: {}",
                                 list_some({tests.begin(), tests.end()}, 3), key.first,
                                 cells_phrase({cells.begin(), cells.end()}, run), run.start.against,
                                 key.second));

@@ -11,7 +11,7 @@ using Paces = std::map<std::string, std::string>;
 class Benchmarks : public Sandbox {
  protected:
   Benchmarks() {
-    write_script("bench", R"(
+    write_script("bench", R"sh(
 calls=$OUTSIDE/calls-$(pwd | cksum | tr -d ' ')
 echo >>"$calls"
 count=$(wc -l <"$calls")
@@ -21,14 +21,13 @@ while read -r name time; do
   case $time in
     error) rest='"error_occurred": true, "error_message": "no disk"' ;;
     skip) rest='"skipped": true, "skip_message": "no GPU"' ;;
-    noisy) rest="\"real_time\": $((50 + count % 2 * 150))";
-                 ;*) rest = "\"real_time\": $time";
-    ;
+    noisy) rest="\"real_time\": $((50 + count % 2 * 150))" ;;
+    *) rest="\"real_time\": $time" ;;
   esac
   printf '%s{"name": "%s", "time_unit": "us", %s}' "$comma" "$name" "$rest"
   comma=,
 done <times
-echo ']}')");
+echo ']}')sh");
     suite("");
   }
 
@@ -244,8 +243,9 @@ suites:
 
   const Answer run = against();
 
-  EXPECT_EQ(paces(run), (Paces{{"chosen<int*[2]>/1/iterations:1/repeats:2/manual_time", "slower"},
-                               {"chosen<int*[2]>/2/iterations:1/repeats:2/manual_time", "within"}}))
+  EXPECT_EQ(paces(run),
+            (Paces{{"chosen<int* [2]>/1/iterations:1/repeats:2/manual_time", "slower"},
+                   {"chosen<int* [2]>/2/iterations:1/repeats:2/manual_time", "within"}}))
       << run.log;
   EXPECT_EQ(shell("sort -u \"$LOG\" | wc -l"), "2");
 }

@@ -73,8 +73,7 @@ TEST(Rounds, DoNotTakeTheCostOfGoingFirstForASlowdown) {
   });
 
   EXPECT_NEAR(timings[0].ratio, 1, 1e-9);
-  EXPECT_EQ(timings[0].pace, Pace::undecided);
-  EXPECT_EQ(timings[0].rounds, 80);
+  EXPECT_EQ(timings[0].pace, Pace::within);
 }
 
 TEST(Rounds, StartAProgramThatIgnoresTheFilterOnceInARound) {

@@ -71,6 +71,7 @@ Measured measure(Launch launch, const std::string& only) {
     const std::string printed = content_of(out);
     BoundedText output(launch.notable);
     output.append(printed);
+    if (!printed.empty() && !printed.ends_with('\n')) output.append("\n");
     process.output.insert(0, output.text());
     measured.measurements = read_any(launch, printed, copy);
   } catch (const UserError& error) {
