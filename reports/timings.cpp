@@ -60,14 +60,19 @@ std::string timing_line(const ci::Timing& timing, const ci::Run& run) {
                      nanoseconds_phrase(timing.candidate_ns), threshold_phrase(timing));
 }
 
-std::vector<const ci::Timing*> timings_with_ratios(const ci::Run& run) {
+std::vector<const ci::Timing*> timings_in_order(const ci::Run& run) {
   std::vector<const ci::Timing*> timings;
-  for (const auto& timing : run.end.timings) {
-    if (timing.ratio > 0) timings.push_back(&timing);
-  }
-  std::ranges::stable_sort(timings, {}, [](const ci::Timing* timing) {
-    return std::tuple(timing->pace, timing->quarantined, -timing->ratio);
+  timings.reserve(run.end.timings.size());
+  for (const auto& timing : run.end.timings) timings.push_back(&timing);
+  std::ranges::sort(timings, {}, [](const ci::Timing* timing) {
+    return std::tuple(timing->pace, timing->quarantined, -timing->ratio, timing);
   });
+  return timings;
+}
+
+std::vector<const ci::Timing*> timings_with_ratios(const ci::Run& run) {
+  auto timings = timings_in_order(run);
+  std::erase_if(timings, [](const ci::Timing* timing) { return timing->ratio <= 0; });
   return timings;
 }
 

@@ -26,7 +26,10 @@ std::string pace_phrase(const ci::Timing& timing);
 /// "bench/BM_Sort in onednn=on: slower: 1.203x (1.181 to 1.224), ...", for one that has a ratio.
 std::string timing_line(const ci::Timing& timing, const ci::Run& run);
 
-/// The timings that have a ratio, the worst news first.
+/// The worst news first.
+std::vector<const ci::Timing*> timings_in_order(const ci::Run& run);
+
+/// Those of `timings_in_order` that have a ratio.
 std::vector<const ci::Timing*> timings_with_ratios(const ci::Run& run);
 
 /// "v1.0 (4be07d1a2c)".

@@ -93,6 +93,20 @@ bool is_blank(const T& value) {
 }
 
 template <typename T>
+bool is_left_out(const T& member, bool is_terse) {
+  return (is_terse || std::same_as<T, double>) && is_blank(member);
+}
+
+std::string number_text(std::integral auto number) {
+  return std::to_string(number);
+}
+
+/// With all the digits that it takes to read it back.
+std::string number_text(double number) {
+  return Json(number).dump();
+}
+
+template <typename T>
 void append(std::string& text, const T& value, bool is_terse) {
   const char* separator = "";
   const auto next = [&]() -> std::string& { return text += std::exchange(separator, ","); };
@@ -100,10 +114,8 @@ void append(std::string& text, const T& value, bool is_terse) {
     append_string(text, value);
   } else if constexpr (std::same_as<T, bool>) {
     text += value ? "true" : "false";
-  } else if constexpr (std::same_as<T, double>) {
-    text += Json(value).dump();
   } else if constexpr (std::is_arithmetic_v<T>) {
-    text += std::to_string(value);
+    text += number_text(value);
   } else if constexpr (std::is_enum_v<T>) {
     append_string(text, name_of(value));
   } else if constexpr (std::same_as<T, Duration>) {
@@ -124,7 +136,7 @@ void append(std::string& text, const T& value, bool is_terse) {
   } else {
     text += '{';
     visit_fields(value, [&]<typename Member>(const char* key, const Member& member) {
-      if ((is_terse || std::same_as<Member, double>) && is_blank(member)) return;
+      if (is_left_out(member, is_terse)) return;
       next().append(1, '"').append(key).append("\":");
       if (std::same_as<Member, std::string> && is_blank(member)) {
         text += "null";

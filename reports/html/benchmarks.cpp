@@ -35,11 +35,7 @@ Html rest_of(std::size_t count) {
 }
 
 Html comparison(const ci::Run& run) {
-  std::vector<const ci::Timing*> timings = timings_with_ratios(run);
-  for (const auto& timing : run.end.timings) {
-    if (timing.ratio <= 0) timings.push_back(&timing);
-  }
-  std::ranges::stable_sort(timings, {}, &ci::Timing::pace);
+  const auto timings = timings_in_order(run);
   Html rows;
   for (std::size_t i = 0; i < std::min(most_rows, timings.size()); ++i) {
     const ci::Timing& timing = *timings[i];
