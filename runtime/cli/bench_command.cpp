@@ -122,8 +122,7 @@ std::vector<Timing> time_operators(const BenchRequest& request) {
   std::vector<Timing> timings;
   for (const BenchCase& c : cases) {
     if (!names.empty() && std::ranges::count(names, c.op) == 0) continue;
-    for (Timing& t : time_operator(c, request.dtype, request.timing))
-      timings.push_back(std::move(t));
+    for (Timing& t : time_operator(c, request.dtype, request.timing)) timings.push_back(std::move(t));
   }
   if (names.empty() ? !request.shapes : std::ranges::count(names, "engine") > 0) {
     timings.push_back(time_engine(request.timing));
