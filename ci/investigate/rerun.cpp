@@ -6,6 +6,18 @@
 #include "ci/record/verdict.h"
 
 namespace assay::ci {
+namespace {
+
+[[noreturn]] void refuse_without_failures(const Run& run) {
+  if (!slowdowns_in(run).empty()) {
+    throw UserError({.cause = "no test failed in the last run, which found " + reason_slower(run),
+                     .hint = "compare them again with --against, and choose them with --test"});
+  }
+  throw UserError(
+      {.cause = "nothing failed in the last run, " + run.start.id, .hint = "leave out --failed"});
+}
+
+}  // namespace
 
 void narrow_to_failures(RunOrder& order, const Run& run) {
   if (run.start.validation) {
@@ -27,14 +39,7 @@ void narrow_to_failures(RunOrder& order, const Run& run) {
       if (tests.empty()) whole.emplace(failure.cell, suite);
     }
   }
-  if (cells.empty() && !slowdowns_in(run).empty()) {
-    throw UserError({.cause = "no test failed in the last run, which found " + reason_slower(run),
-                     .hint = "compare them again with --against, and choose them with --test"});
-  }
-  if (cells.empty()) {
-    throw UserError(
-        {.cause = "nothing failed in the last run, " + run.start.id, .hint = "leave out --failed"});
-  }
+  if (cells.empty()) refuse_without_failures(run);
   // A failure may have kept other tests from running.
   for (const auto& result : run.results) {
     if (result.outcome != Outcome::not_run || result.unmet_needs) continue;

@@ -29,8 +29,8 @@ Lap lap_of(const std::string& name, double nanoseconds) {
 TEST(EstimateRatio, AgreesWithTheTablesOfTheSignedRankTest) {
   // The 55 averages of powers of two are distinct. For 10 samples at 5%, the tables give the 9th
   // from each end.
-  std::vector<double> ratios;
-  for (int power = 0; power < 10; ++power) ratios.push_back(std::exp((1 << power) / 1000.0));
+  std::vector<double> ratios(10);
+  for (unsigned power = 0; power < 10; ++power) ratios[power] = std::exp((1U << power) / 1000.0);
 
   const RatioEstimate estimate = estimate_ratio(ratios, 0.05);
 
