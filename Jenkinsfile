@@ -3,6 +3,9 @@
 // Plan smoke: unit, tutorials
 // Plan pr: unit, tutorials, gpu
 // Plan full: unit, tutorials, gpu
+// Plan options: unit, engine, formulas, tutorials
+// Plan speed: speed
+// Plan nightly: unit, formulas, tutorials, gpu, large
 
 // BEGIN own steps
 // SPDX-License-Identifier: Apache-2.0
@@ -145,7 +148,7 @@ pipeline {
     timeout(time: 24, unit: 'HOURS')
   }
   parameters {
-    choice(name: 'PLAN', choices: ['smoke', 'pr', 'full'], description: 'The cells and suites to run')
+    choice(name: 'PLAN', choices: ['smoke', 'pr', 'full', 'options', 'speed', 'nightly'], description: 'The cells and suites to run')
     string(name: 'SEED', defaultValue: '', trim: true, description: 'Empty for a random seed')
     string(name: 'SHARDS', defaultValue: '2', trim: true, description: 'Agents that share the tests of one build')
   }
