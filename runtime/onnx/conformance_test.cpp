@@ -39,14 +39,14 @@ class OnnxCases : public BackendTest {
 
 TEST_F(OnnxCases, OfSingleNodesPassOrAreRefused) {
   if (!fs::exists(debian)) GTEST_SKIP() << "libonnx-testdata is not installed";
-  EXPECT_GE(check_all(fs::path(debian) / "node"), 650);
+  EXPECT_GE(check_all(fs::path(debian) / "node"), 809);
 }
 
 TEST_F(OnnxCases, FromPyTorchPassOrAreRefused) {
   if (!fs::exists(debian)) GTEST_SKIP() << "libonnx-testdata is not installed";
   EXPECT_GE(check_all(fs::path(debian) / "pytorch-converted") +
                 check_all(fs::path(debian) / "pytorch-operator"),
-            110);
+            117);
 }
 
 TEST_F(OnnxCases, OfRealModelsPass) {

@@ -16,4 +16,8 @@ target_link_libraries(oprt PRIVATE oprt_onednn)
 if(OPRT_BUILD_TESTS)
   oprt_find_tests(tests .)
   target_sources(oprt_tests PRIVATE ${tests} ../../testing/allocations.cpp)
+
+  # Without VNNI, int8 takes other paths.
+  oprt_add_test(oprt_tests_without_vnni oprt_tests --gtest_filter=Onednn.*:*Int8*:*Quantiz*)
+  set_property(TEST oprt_tests_without_vnni APPEND PROPERTY ENVIRONMENT ONEDNN_MAX_CPU_ISA=AVX2)
 endif()

@@ -140,10 +140,13 @@ bool run_in_two_steps(const ops::FusedConvolution& op, const Call& call) {
     return choose_convolution(convolution_descs(g, false), steps_of(g));
   });
   if (!plan) return false;
-  TensorData sums(call.output_shape(), DType::float32);
+  const Block packed = plan->room_for(DNNL_ARG_DST);
   plan->run({plan->read(DNNL_ARG_SRC, *call.inputs[0]),
-             plan->read(DNNL_ARG_WEIGHTS, *call.inputs[1]), plan->write(DNNL_ARG_DST, sums)});
-  const Reader sum = sums.reader();
+             plan->read(DNNL_ARG_WEIGHTS, *call.inputs[1]),
+             {DNNL_ARG_DST, packed.get()}});
+  const Block sums(call.output_shape().elements() * sizeof(float));
+  plan->format(DNNL_ARG_DST)->unpack(packed.get(), sums.get());
+  const float* const sum = sums.get<float>();
   const ops::ApplyEpilogue end{op.epilogue(), call.reader(2),
                                is_scaled(call) ? call.reader(3) : Reader(),
                                call.reader(is_scaled(call) ? 4 : 3), call.writer()};
