@@ -130,13 +130,13 @@ class Critic {
   std::array<Tensor, 3> filters_;
 };
 
-/// The correlation of two pictures' coarse brightness: 1 if their shapes are the same.
+/// The mean correlation of pairs of pictures' coarse brightness: 1 if their shapes are the same.
 Tensor likeness(const Tensor& a, const Tensor& b) {
   const auto outline = [](const Tensor& picture) {
     const Tensor brightness = mean(Critic::shrink(picture, 4), {.axes = {1}});
-    return l2_normalization(brightness - mean(brightness));
+    return l2_normalization(brightness - mean(brightness, {.axes = {1, 2}, .keep = true}));
   };
-  return sum(outline(a) * outline(b));
+  return mean(sum(outline(a) * outline(b), {.axes = {1, 2}}));
 }
 
 struct Style {
@@ -173,7 +173,7 @@ void train(MsgNet& network, const Critic& critic, const std::vector<Style>& styl
     network.set_style(style.picture);
     const Tensor painting = network(content);
     const Tensor loss =
-        style.distance(critic.style_of(painting)) + 0.2 * (1 - likeness(painting, content));
+        style.distance(critic.style_of(painting)) + 0.5 * (1 - likeness(painting, content));
     optimizer.step(tape.gradients(loss));
     report_progress(step, size.steps, loss.item());
   }
@@ -216,7 +216,9 @@ void paint(const Options& options, Random& random) {
   }
   options.save("style_transfer.png", sheet);
 
-  const Tensor content = to_batch({draw_scene(random, side).picture});
+  std::vector unseen(8, original);
+  for (Picture& picture : unseen) picture = draw_scene(random, size.training_side).picture;
+  const Tensor content = to_batch(unseen);
   const std::vector<Tensor> paintings = in_both_styles(content);
   const auto distance = [&](const Tensor& first, const Tensor& second) {
     return (styles[0].distance(critic.style_of(first)) +
@@ -224,11 +226,11 @@ void paint(const Options& options, Random& random) {
         .item();
   };
   const double left = distance(paintings[0], paintings[1]);
-  claim_below("Distance to the styles, over that of a new picture itself",
+  claim_below("Distance to the styles, over that of the new pictures themselves",
               left / distance(content, content), size.style_left);
-  claim_below("The same, over that with the two paintings swapped",
+  claim_below("The same, over that with the styles swapped",
               left / distance(paintings[1], paintings[0]), size.style_left);
-  claim_at_least("Likeness to the picture",
+  claim_at_least("Likeness to the pictures",
                  (likeness(paintings[0], content) + likeness(paintings[1], content)).item() / 2,
                  size.content_kept);
 }
