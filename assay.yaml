@@ -72,6 +72,7 @@ suites:
     each: ${{ build.dir }}/bin/tutorial_*
     run: ${{ test.path }} --quick --out ${{ test.tmp }}
     unless: {variant: tsan}
+    env: {OMP_NUM_THREADS: 1}  # At this size, threads only wait for each other.
     timeout: 2m
     artifacts: ["*.png"]
   gpu:

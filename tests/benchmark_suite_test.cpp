@@ -250,5 +250,24 @@ suites:
   EXPECT_EQ(shell("sort -u \"$LOG\" | wc -l"), "2");
 }
 
+TEST_F(Benchmarks, GetEnoughRoundsForTheirNumber) {
+  std::string steady;
+  for (int i = 0; i < 30; ++i) steady += std::to_string(i) + " 100\n";
+  suite(", rounds: 10");
+  history(steady + "sort 100\n", steady + "sort 1000\n");
+
+  EXPECT_EQ(paces(against())["sort"], "slower");
+}
+
+TEST_F(Benchmarks, AreNotComparedWithThemselves) {
+  project("suites:\n  speed: {kind: benchmark, run: ['" + (root() / "bench").native() + "']}\n");
+  history("sort 100\n", "sort 1000\n");
+
+  const Answer run = against();
+
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.json.dump() + run.log, HasSubstr("both sides"));
+}
+
 }  // namespace
 }  // namespace assay::test

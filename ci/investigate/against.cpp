@@ -60,6 +60,22 @@ void check_sources(const Baseline& baseline) {
   }
 }
 
+/// So would a file that a command names by its place in the checkout.
+void check_commands(const Baseline& baseline, const fs::path& checkout) {
+  const auto is_in_checkout = [&](const matrix::Template::Part& part) {
+    return part.text.find(checkout.native() + "/") != std::string::npos;
+  };
+  for (const auto& job : baseline.work.jobs) {
+    for (const auto& word : job.suite.command.words) {
+      if (std::ranges::none_of(word.parts, is_in_checkout)) continue;
+      throw UserError({.cause = "--against " + baseline.name + ": suite " + job.suite.name +
+                                " names a file in " + checkout.native() +
+                                ", so both sides would use it",
+                       .hint = "give a relative path, or one from ${{ build.dir }}"});
+    }
+  }
+}
+
 void check_builds(const Baseline& baseline) {
   for (const auto& failure : baseline.built.failures) {
     if (failure.stage != Stage::build) continue;
@@ -95,6 +111,7 @@ void hold_against(RunOrder& order, const std::string& revision, const std::strin
   baseline.workspace = experiment.workspace;
   baseline.work = plan_run(experiment.file, experiment.order, experiment.workspace).work;
   check_sources(baseline);
+  check_commands(baseline, top);
   baseline.built = experiment.perform(session);
   if (baseline.built.end.interrupted) throw Interrupted();
   check_builds(baseline);

@@ -25,7 +25,8 @@ With no name, times the engine and every default case; with --shapes, that file'
   --device cpu|gpu   The fastest back end for it (default: cpu, or OPRT_BACKEND)
   --backend NAME     reference, onednn or cuda
   --dtype NAME       float32 (default), float64 or float16; for a model, float32 or int8
-  --batch N          For the axes that a model leaves open (default 1)
+  --batch N          For a model whose first axis is open (default 1)
+  --shape N,C,H,W    The whole shape of a model's first input
   --threads N        For each operator (default: OpenMP's)
   --warmup N         Runs that are not counted (default 25)
   --runs N           Runs that are counted (default 100)
@@ -75,12 +76,14 @@ struct BenchRequest {
         dtype(std::array{DType::float32, DType::float64, DType::float16, DType::int8}.at(
             choice(arguments, "--dtype", {"float32", "float64", "float16", "int8"}).value_or(0))),
         batch(count(arguments, "--batch", 0, 1, 1e9)),
+        shape(arguments.value("--shape")),
         shapes(arguments.value("--shapes")),
         names(arguments.operands()) {}
 
   TimingOptions timing;
   DType dtype;
   std::int64_t batch;  ///< 0 if it was not given.
+  std::optional<std::string> shape;
   std::optional<std::string> shapes;
   std::vector<std::string> names;
 };
@@ -96,8 +99,9 @@ std::vector<Timing> time_models(const BenchRequest& request) {
   if (request.dtype != DType::float32 && request.dtype != DType::int8) {
     throw UsageError("a model's --dtype is float32, for the model as it is, or int8");
   }
-  const ModelOptions options{std::max<std::int64_t>(request.batch, 1),
-                             request.dtype == DType::int8};
+  ModelOptions options{request.batch, std::nullopt, request.dtype == DType::int8};
+  if (request.shape)
+    options.shape = parse_cases("input " + *request.shape, "--shape").front().shape;
   std::vector<Timing> timings;
   timings.reserve(request.names.size());
   for (const std::string& path : request.names) {
@@ -107,8 +111,8 @@ std::vector<Timing> time_models(const BenchRequest& request) {
 }
 
 std::vector<Timing> time_operators(const BenchRequest& request) {
-  if (request.dtype == DType::int8 || request.batch > 0) {
-    throw UsageError("--dtype int8 and --batch are for a model");
+  if (request.dtype == DType::int8 || request.batch > 0 || request.shape) {
+    throw UsageError("--dtype int8, --batch and --shape are for a model");
   }
   const std::vector<BenchCase> cases =
       request.shapes ? read_cases(*request.shapes) : parse_cases(default_cases(), "defaults");
@@ -122,7 +126,8 @@ std::vector<Timing> time_operators(const BenchRequest& request) {
   std::vector<Timing> timings;
   for (const BenchCase& c : cases) {
     if (!names.empty() && std::ranges::count(names, c.op) == 0) continue;
-    for (Timing& t : time_operator(c, request.dtype, request.timing)) timings.push_back(std::move(t));
+    for (Timing& t : time_operator(c, request.dtype, request.timing))
+      timings.push_back(std::move(t));
   }
   if (names.empty() ? !request.shapes : std::ranges::count(names, "engine") > 0) {
     timings.push_back(time_engine(request.timing));

@@ -43,10 +43,11 @@ function(oprt_add_program target)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 endfunction()
 
-# Tests run side by side, where OpenMP's spinning threads would starve each other.
+# Tests run side by side, where OpenMP's spinning threads would starve each other. glibc
+# fills new memory with NaN, so that a read of what nothing has written shows.
 function(oprt_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "OMP_WAIT_POLICY=passive;MALLOC_PERTURB_=256")
 endfunction()
 
 # Test code gains nothing from optimisation, and compiles in half the time without it.

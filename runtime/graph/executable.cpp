@@ -31,7 +31,9 @@ Executable::Executable(graph::Program program)
       values_(program_.values.size()),
       steps_(program_.nodes.size()) {
   for (ValueId id = 0; id < values_.size(); ++id) {
-    if (program_.is_constant(id)) values_[id] = TensorData::of(program_.values[id]);
+    if (!program_.is_constant(id)) continue;
+    program_.values[id].wait();  // A run does not ask the engine for the constants.
+    values_[id] = TensorData::of(program_.values[id]);
   }
   for (std::size_t i = 0; i < steps_.size(); ++i) {
     const graph::Node& node = program_.nodes[i];
@@ -77,7 +79,8 @@ void Executable::check(std::string_view what, const Tensors& given,
     const Tensor& x = given[i];
     const Tensor& like = program_.values[ids[i]];
     if (!x.defined() || x.is_placeholder()) {
-      throw Error(concat("Graph: ", what, " ", i + 1, " has no values"));
+      throw Error(concat("Graph: ", what, " ", i + 1,
+                         " has no values; a Graph cannot run inside the tracing of another"));
     }
     if (x.shape() != like.shape() || x.dtype() != like.dtype()) {
       throw Error(concat("Graph: ", what, " ", i + 1, " is ", x.dtype(), " ", x.shape(),

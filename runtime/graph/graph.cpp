@@ -54,8 +54,12 @@ Graph Graph::quantize(const std::vector<Tensors>& batches, const QuantizeOptions
   const auto exact = std::make_shared<Executable>(
       graph::fuse(graph::products_as_convolutions(executable_->program())));
   const graph::Program& program = exact->program();
+  const std::vector<bool> wanted = graph::values_to_measure(program);
+  if (std::find(wanted.begin(), wanted.end(), true) == wanted.end()) {
+    throw Error("quantize: the graph has no float32 convolution or product with constant weights");
+  }
   const std::vector<graph::Span> spans =
-      graph::calibrate(*exact, graph::values_to_measure(program), batches, options.calibration);
+      graph::calibrate(*exact, wanted, batches, options.calibration);
   return Graph(std::make_shared<Executable>(
       graph::to_int8(program, spans, current_dispatch().kernels->int8_weight_limit)));
 }

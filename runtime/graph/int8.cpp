@@ -157,17 +157,31 @@ class Quantizer {
   std::vector<Integers> integers_;
 };
 
+/// (hidden, features), if the node multiplies rows of float32 by a constant matrix. Else undefined.
+Tensor layer_weight(const Program& program, const Node& node) {
+  const auto* const product = node.as<ops::Matmul>();
+  const Tensor& y = program.values[node.outputs[0]];
+  if ((!product && !node.as<ops::FullyConnected>()) || !program.has_constant_parameters(node) ||
+      y.dtype() != DType::float32 || y.shape().elements() == 0) {
+    return {};
+  }
+  const Tensor& weight = program.values[node.inputs[1]];
+  if (!product) return weight;
+  if (product->a().transpose || weight.shape().rank() != 2 || weight.shape() != product->b().shape)
+    return {};
+  return product->b().transpose ? weight : transpose(weight);
+}
+
 }  // namespace
 
 Program products_as_convolutions(const Program& program) {
   return rewrite(program, [&](const Node& node, Replay& replay) {
-    const Tensor& y = program.values[node.outputs[0]];
-    if (!node.as<ops::FullyConnected>() || !program.has_constant_parameters(node) ||
-        y.dtype() != DType::float32 || y.shape().elements() == 0) {
+    const Tensor weight = layer_weight(program, node);
+    if (!weight.defined()) {
       replay.repeat(node);
       return;
     }
-    const Tensor& weight = replay[node.inputs[1]];
+    const Tensor& y = program.values[node.outputs[0]];
     const Index hidden = weight.shape()[0];
     const Index features = weight.shape()[1];
     const Tensor responses = convolution(

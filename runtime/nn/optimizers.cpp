@@ -66,6 +66,8 @@ void Optimizer::step(const Gradients& gradients) {
     calls.push_back({slot.parameter, gradient_of(gradients, slot.parameter, slot.name)});
     calls.back().insert(calls.back().end(), slot.moments.begin(), slot.moments.end());
   }
+  // An error would otherwise stay in the parameters and moments for good.
+  for (const Tensors& inputs : calls) inputs[1].wait();
   ++steps_;
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     const Tensors outputs = update(calls[i], steps_);

@@ -3,6 +3,7 @@
 
 #include "dispatch/invoke.h"
 #include "oprt/oprt.h"
+#include "oprt/ops/loss.h"
 #include "ops/update.h"
 #include "testing/assertions.h"
 #include "testing/examples.h"
@@ -116,6 +117,21 @@ TEST_F(Optimizers, OneCycleRisesAndFalls) {
   EXPECT_NEAR(nn::one_cycle(600, 1000), 0.5, 0.01);
   EXPECT_GT(nn::one_cycle(999, 1000), 0);
   EXPECT_TRUE(refuses([] { nn::one_cycle(5, 5); }, {"no step 5 among 5"}));
+}
+
+class BadBatch : public BackendTest {};
+
+TEST_F(BadBatch, ChangesNothingAndTrainingGoesOn) {
+  const Tensor logits = Tensor::full({1, 2}, 0);
+  nn::Adam optimizer({{"logits", logits}}, {.rate = 1});
+  const auto step = [&](float label) {
+    Tape tape({logits});
+    optimizer.step(tape.gradients(cross_entropy(logits, Tensor::full({1}, label))));
+  };
+  EXPECT_TRUE(fails_with([&] { step(2); }, {"label 2"}));
+  forget_errors();
+  step(0);
+  EXPECT_TRUE(holds(logits, {1, 2}, {1, -1}, 1e-5));
 }
 
 }  // namespace

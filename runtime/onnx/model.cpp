@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "core/tensor_data.h"
@@ -24,6 +25,33 @@ void add_stored_arrays(const onnx::GraphDescription& graph, Arrays& arrays) {
         arrays.insert(TensorData::of(*tensor).get());
       if (const auto* nested = std::get_if<onnx::Subgraph>(&attribute))
         add_stored_arrays(**nested, arrays);
+    }
+  }
+}
+
+/// The first of an operator's inputs from which on they are settings or statistics.
+std::size_t first_setting(std::string_view type) {
+  constexpr auto after_the_data = std::to_array<std::string_view>(
+      {"Clip", "DequantizeLinear", "Dropout", "OneHot", "Pad", "Pow", "QLinearConv",
+       "QLinearMatMul", "QuantizeLinear", "Resize", "Upsample"});
+  if (type == "NonMaxSuppression" || type == "Range") return 0;
+  if (type == "BatchNormalization") return 3;
+  return std::ranges::count(after_the_data, type) > 0 ? 1 : SIZE_MAX;
+}
+
+void add_settings(const onnx::GraphDescription& graph, std::set<std::string>& names) {
+  constexpr auto handing_on =
+      std::to_array<std::string_view>({"Cast", "Concat", "Identity", "Reshape", "Unsqueeze"});
+  for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
+    for (const auto& [name, attribute] : node->attributes) {
+      if (const auto* nested = std::get_if<onnx::Subgraph>(&attribute))
+        add_settings(**nested, names);
+    }
+    const bool gives_a_setting = std::ranges::count(handing_on, node->type) > 0 &&
+                                 !node->outputs.empty() && names.contains(node->outputs.front());
+    for (std::size_t i = gives_a_setting ? 0 : first_setting(node->type); i < node->inputs.size();
+         ++i) {
+      names.insert(node->inputs[i]);
     }
   }
 }
@@ -102,6 +130,14 @@ Parameters OnnxModel::parameters() const {
   Parameters parameters = state_->description.graph.initializers;
   std::erase_if(parameters, [](const auto& entry) { return !is_floating(entry.second.dtype()); });
   return parameters;
+}
+
+Parameters OnnxModel::trainable() const {
+  std::set<std::string> settings;
+  add_settings(state_->description.graph, settings);
+  Parameters weights = parameters();
+  for (const std::string& name : settings) weights.erase(name);
+  return weights;
 }
 
 std::vector<Tensor> OnnxModel::run(const std::vector<Tensor>& inputs) const {

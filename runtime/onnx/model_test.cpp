@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include <algorithm>
 #include <sstream>
 
 #include "cli/command.h"
@@ -115,9 +116,50 @@ TEST_F(OnnxImport, CheckCountsEachVerdict) {
 TEST_F(OnnxImport, BenchTimesAModel) {
   const std::string file = folder.write("small.onnx", onnx::encode(model));
   ASSERT_EQ(run({"bench", file, "--runs", "2", "--warmup", "0"}), 0) << out.str();
-  EXPECT_TRUE(contains(out.str(), {"| small/batch:1 |"}));
+  EXPECT_TRUE(contains(out.str(), {"| small/1x2x5x5 |"}));
   ASSERT_EQ(run({"bench", file, "--runs", "2", "--batch", "3", "--dtype", "int8"}), 0) << out.str();
-  EXPECT_TRUE(contains(out.str(), {"| small/batch:3/int8 |"}));
+  EXPECT_TRUE(contains(out.str(), {"| small/3x2x5x5/int8 |"}));
+}
+
+TEST_F(OnnxImport, BenchNeverNamesAShapeThatItDidNotRun) {
+  model.graph.inputs[0].lengths = {2, 2, -1, -1};
+  const std::string file = folder.write("open.onnx", onnx::encode(model));
+  EXPECT_EQ(run({"bench", file}), 2);
+  EXPECT_TRUE(contains(out.str(), {"needs a --shape"}));
+  EXPECT_EQ(run({"bench", file, "--shape", "2,2,7,7", "--batch", "64"}), 2);
+  EXPECT_EQ(run({"bench", file, "--shape", "2,2,7,7", "--runs", "1"}), 0);
+  EXPECT_TRUE(contains(out.str(), {"| open/2x2x7x7 |"}));
+}
+
+TEST_F(OnnxImport, OffersNoSettingForTraining) {
+  model.graph.initializers["scales"] = Tensor::from({4}, {1, 1, 2, 2});
+  model.graph.nodes[1] = {"Identity", {"scales"}, {"s"}};
+  model.graph.nodes.push_back({"Resize", {"c", "", "s"}, {"y"}});
+  EXPECT_EQ(load().parameters().size(), 2);
+  const Parameters trainable = load().trainable();
+  EXPECT_TRUE(trainable.size() == 1 && trainable.contains("w"));
+}
+
+TEST_F(OnnxImport, RoundsUpWhereOpset10Shrinks) {
+  model = {10,
+           {{{"x"}}, {{"y"}}, {{"s", Tensor::from({1}, {0.6F})}}, {{"Resize", {"x", "s"}, {"y"}}}}};
+  EXPECT_TRUE(holds(load()(Tensor::from({4}, {1, 2, 3, 4})), {2}, {1, 3}));
+}
+
+TEST_F(OnnxImport, NormalizesByLengthAndKeepsZeros) {
+  model.graph = {{{"x"}}, {{"y"}}, {}, {{"LpNormalization", {"x"}, {"y"}}}};
+  EXPECT_TRUE(holds(load()(Tensor::from({2, 2}, {3, -4, 0, 0})), {2, 2}, {0.6, -0.8, 0, 0}, 1e-6));
+}
+
+TEST_F(OnnxImport, QuantizesAProductWithAConstantMatrixOrSaysThatThereIsNone) {
+  model.graph.initializers["w"] = random.uniform({5, 3});
+  model.graph.nodes = {{"MatMul", {"x", "w"}, {"y"}}};
+  const Graph small = Graph(load(), x).quantize({{x}});
+  EXPECT_EQ(std::ranges::count_if(small.operators(),
+                                  [](const auto& op) { return op.starts_with("quantize"); }),
+            1);
+  EXPECT_TRUE(near(small(x), load()(x), 0.15));
+  EXPECT_TRUE(refuses([&] { Graph(relu, x).quantize({{x}}); }, {"quantize: the graph has no"}));
 }
 
 }  // namespace

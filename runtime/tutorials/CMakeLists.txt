@@ -24,6 +24,7 @@ function(oprt_add_tutorial name)
   add_dependencies(oprt_tutorials ${target})
   if(OPRT_BUILD_TESTS)
     oprt_add_test(${target} ${target} --quick --out ${CMAKE_CURRENT_BINARY_DIR}/out)
+    set_property(TEST ${target} APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)
   endif()
 endfunction()
 

@@ -92,11 +92,11 @@ TEST_F(Harness, ReportsAFaultInTheUsersFilesWithoutFrames) {
 }
 
 TEST_F(Harness, FailsAClaimThatDoesNotHold) {
-  EXPECT_TRUE(test::fails_with([] { claim_at_least("mAP", 0.5, 0.8); },
-                               {"mAP: 0.5, but must be at least 0.8"}));
-  EXPECT_TRUE(test::fails_with([] { claim_below("loss", 1, 1); }, {"must be below 1"}));
-  EXPECT_TRUE(test::fails_with([] { claim_at_least("mAP", std::nan(""), 0); }, {"nan"}));
-  EXPECT_TRUE(test::fails_with([] { claim_below("loss", std::nan(""), 1); }, {"nan"}));
+  EXPECT_NO_THROW(claim_at_least("mAP", 0.8, 0.8));
+  EXPECT_THROW(claim_at_least("mAP", 0.5, 0.8), std::runtime_error);
+  EXPECT_THROW(claim_below("loss", 1, 1), std::runtime_error);
+  EXPECT_THROW(claim_at_least("mAP", std::nan(""), 0), std::runtime_error);
+  EXPECT_THROW(claim_below("loss", std::nan(""), 1), std::runtime_error);
 }
 
 TEST_F(Harness, ReadsLinesAsWindowsWritesThem) {

@@ -3,8 +3,7 @@
 
 #include <cstdio>
 #include <sstream>
-
-#include "oprt/error.h"
+#include <stdexcept>
 
 namespace oprt::tutorial {
 namespace {
@@ -13,7 +12,7 @@ void claim(bool holds, std::string_view metric, double value, const char* relati
   std::ostringstream text;
   text.precision(4);
   text << metric << ": " << value << (holds ? " (must be " : ", but must be ") << relation << bound;
-  if (!holds) throw Error(text.str());
+  if (!holds) throw std::runtime_error(text.str());
   std::printf("%s)\n", text.str().c_str());
 }
 

@@ -124,15 +124,19 @@ Scene draw_scene(Random& random, int side) {
 }
 
 std::vector<Scene> read_scenes(const fs::path& folder, int side) {
+  const bool is_split = fs::is_directory(folder / "images");
+  const fs::path pictures = is_split ? folder / "images" : folder;
   std::set<fs::path> files;
-  for (const fs::path& file : fs::directory_iterator(folder)) {
-    if (is_picture(file)) files.insert(file);
+  for (const fs::path& file : fs::recursive_directory_iterator(pictures)) {
+    if (is_picture(file)) files.insert(file.lexically_relative(pictures));
   }
+  if (files.empty()) throw std::runtime_error("there is no picture in '" + pictures.string() + "'");
   std::vector<Scene> scenes;
   scenes.reserve(files.size());
   for (fs::path file : files) {
-    Picture picture = Picture::load(file).stretched(side, side);
-    scenes.push_back({std::move(picture), read_objects(file.replace_extension(".txt"))});
+    Picture picture = Picture::load(pictures / file).stretched(side, side);
+    scenes.push_back({std::move(picture), read_objects((is_split ? folder / "labels" : folder) /
+                                                       file.replace_extension(".txt"))});
   }
   return scenes;
 }

@@ -158,8 +158,7 @@ Data gather(const Options& options, const Size& size, Random& random) {
   }
   if (std::ranges::all_of(data.test, &SceneObjects::empty, &Scene::objects)) {
     throw BadInput(
-        "every fifth picture is for the test, but none of those has an object in a NAME.txt beside "
-        "it");
+        "every fifth picture is for the test, but none of those has an object in a NAME.txt");
   }
   return data;
 }
@@ -202,7 +201,8 @@ int main(int argc, char** argv) {
        .summary = "Trains a small SSD detector, and measures its mean average precision (mAP).",
        .body = train_and_detect,
        .flags = {{"--data", Value::folder,
-                  "Pictures with labels in YOLO's format (default: drawn shapes)"},
+                  "Pictures with YOLO labels: side by side, or in images/ and labels/ (default: "
+                  "drawn shapes)"},
                  {"--steps", Value::count, "Batches to train on (default: 1000)"},
                  {"--target", Value::count, "The mAP to reach, in percent (default: 80)"}},
        .image = "A picture to run the trained detector on"},

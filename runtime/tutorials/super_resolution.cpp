@@ -55,12 +55,12 @@ fs::path make_model(const Options& options, Random& random) {
   onnx::ModelDescription description = describe_model(random, options.quick ? 8 : 32);
   const std::string untrained = onnx::encode(description);
   const OnnxModel model = OnnxModel::from_bytes(std::as_bytes(std::span(untrained)));
-  nn::Adam optimizer(model.parameters());
+  nn::Adam optimizer(model.trainable());
   const int steps = options.quick ? 100 : 5000;
   for (int step = 0; step < steps; ++step) {
     const Tensor large = draw(random, options.quick ? 4 : 16, 1, 48);
     optimizer.set_rate((options.quick ? 0.03 : 0.01) * nn::one_cycle(step, steps));
-    Tape tape(model.parameters());
+    Tape tape(model.trainable());
     const Tensor loss = squared_error(model(shrink(large)), large);
     optimizer.step(tape.gradients(loss));
     report_progress(step, steps, 1000 * loss.item());
@@ -101,6 +101,8 @@ void super_resolve(const Options& options, Random& random) {
   const OnnxModel model = from_user([&] { return OnnxModel::load(file); });
   if (given) {
     for (const fs::path& data_set : onnx::find_data_sets(fs::absolute(file).parent_path())) {
+      for (const char* kind : {"input", "output"})
+        from_user([&] { onnx::load_tensors(data_set, kind); });
       onnx::check_data_set(model, data_set, {.absolute = 1e-4});
       std::printf("The output matches that stored in %s\n", data_set.c_str());
     }
@@ -116,9 +118,11 @@ void super_resolve(const Options& options, Random& random) {
   const Tensor x = to_batch({small});
   const Tensor y = from_user([&] { return enlarge(model, x); });
   if (y.shape().rank() != 4 || y.shape()[1] != 3) throw BadInput("the model gives no image");
-  const BackendScope reference(Backend::reference);
-  claim_below("Largest difference from the reference back end",
-              max(abs(y - enlarge(model, x))).item(), 1e-3);
+  if (current_backend() != Backend::reference) {
+    const BackendScope reference(Backend::reference);
+    claim_below("Largest difference from the reference back end",
+                max(abs(y - enlarge(model, x))).item(), 1e-3);
+  }
   options.save("super_resolution.png", picture_of(concatenate({repeat_pixels(x, y), y}, 3)));
 }
 

@@ -2,6 +2,7 @@
 #include "ci/runner/timing/rounds.h"
 
 #include <algorithm>
+#include <cmath>
 #include <random>
 #include <set>
 
@@ -16,6 +17,13 @@ constexpr double risk_of_a_run = 0.05;
 std::set<int> checkpoints_until(int last) {
   std::set<int> rounds = {last};
   for (int round = matrix::limits::fewest_rounds; round < last; round *= 2) rounds.insert(round);
+  return rounds;
+}
+
+/// `rounds`, or more if even a clean sweep of so few could be chance at this risk.
+int enough_rounds(int rounds, double risk) {
+  while (std::ldexp(2.0, -rounds) * static_cast<double>(checkpoints_until(rounds).size()) >= risk)
+    rounds += 2;
   return rounds;
 }
 
@@ -44,7 +52,7 @@ class Contest {
  public:
   Contest(Pairing& pairing, double risk_of_a_benchmark)
       : pairing_(pairing),
-        checkpoints_(checkpoints_until(pairing.most_rounds)),
+        checkpoints_(checkpoints_until(enough_rounds(pairing.most_rounds, risk_of_a_benchmark))),
         risk_(risk_of_a_benchmark / static_cast<double>(checkpoints_.size())) {
     for (auto& timing : pairing.timings) open_.push_back({.timing = &timing});
   }
@@ -61,7 +69,7 @@ class Contest {
     if (open_.empty() || !checkpoints_.contains(round)) return false;
     for (const auto& samples : open_) samples.judge(risk_);
     std::erase_if(open_, [&](const Samples& samples) {
-      return samples.timing->pace != Pace::undecided || round == pairing_.most_rounds;
+      return samples.timing->pace != Pace::undecided || round == *checkpoints_.rbegin();
     });
     return true;
   }

@@ -32,6 +32,7 @@ class Maker {
     return cast(random_.uniform(lengths, low, high), dtype_);
   }
   Tensor indices(const Shape& lengths, Index limit) {
+    if (limit < 1) throw Error("there must be one word or class at least");
     return cast(random_.uniform(lengths, 0, static_cast<float>(limit) - 0.5F), DType::int64);
   }
   Tensor data() { return data(shape); }
@@ -181,8 +182,10 @@ Action time_lrn(Maker& m) {
 Action time_convolution(Maker& m) {
   const Index filters = m.attribute("filters", 64);
   PerAxis weight = m.per_axis("window", 3);
-  weight.insert(weight.begin(), {filters, m.shape[1]});
-  const ConvolutionOptions options{m.per_axis("stride", 1), m.per_axis("padding", 0)};
+  const Index groups = m.attribute("groups", 1);
+  weight.insert(weight.begin(), {filters, m.shape[1] / std::max<Index>(groups, 1)});
+  const ConvolutionOptions options{m.per_axis("stride", 1), m.per_axis("padding", 0),
+                                   m.per_axis("dilation", 1), groups};
   return [=, x = m.data(), w = m.parameter(Shape(weight)), b = m.parameter({filters})] {
     return convolution(x, w, b, options);
   };
@@ -276,7 +279,11 @@ matmul 8,256,256  # Times the transpose of another such.
 }
 
 Workload make_workload(const BenchCase& c, DType dtype) {
-  const auto* const entry = std::ranges::find(entries, c.op, &Entry::name);
+  const auto* const entry = std::ranges::find_if(entries, [&](const Entry& one) {
+    std::string joined(one.name);  // As in MXNet's "FullyConnected", once that is in lower case.
+    std::erase(joined, '_');
+    return one.name == c.op || joined == c.op;
+  });
   if (entry == entries.end()) {
     throw Error(concat("unknown operator '", c.op, "'; 'oprt bench --list' gives the known ones"));
   }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/bench/trials.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 
@@ -43,16 +44,37 @@ Timing time_backward(const std::string& name, const Workload& work, const Timing
   return time_trial(name + "/backward", {prepare, run}, options);
 }
 
-std::vector<Tensor> random_inputs(const OnnxModel& model, std::int64_t batch) {
+Shape shape_for(const OnnxValue& input, std::int64_t batch) {
+  std::vector<std::int64_t> lengths = input.lengths.value_or(std::vector<std::int64_t>());
+  if (!lengths.empty() && lengths[0] == OnnxValue::any_length)
+    lengths[0] = std::max<std::int64_t>(batch, 1);
+  if (!input.lengths || std::ranges::count(lengths, OnnxValue::any_length) > 0) {
+    throw Error(concat("the input ", to_string(input), " needs a --shape"));
+  }
+  return Shape(lengths);
+}
+
+std::vector<Tensor> random_inputs(const OnnxModel& model, const ModelOptions& options) {
   Random random(1);
   std::vector<Tensor> inputs;
   for (const OnnxValue& input : model.inputs()) {
-    if (!input.lengths) throw Error(concat("the model declares no shape for ", to_string(input)));
-    std::vector<std::int64_t> lengths = *input.lengths;
-    for (std::int64_t& length : lengths) length = length < 0 ? batch : length;
-    inputs.push_back(cast(random.uniform(Shape(lengths), -1, 1), input.dtype));
+    const Shape shape =
+        inputs.empty() && options.shape ? *options.shape : shape_for(input, options.batch);
+    if (inputs.empty() && options.batch > 0 && (shape.rank() == 0 || shape[0] != options.batch)) {
+      throw Error(
+          concat("--batch is ", options.batch, ", but the first input is fixed at ", shape));
+    }
+    inputs.push_back(cast(random.uniform(shape, -1, 1), input.dtype));
   }
   return inputs;
+}
+
+/// In ONNX's test layout, the folder has the name.
+std::string name_of(const std::string& path, const std::vector<Tensor>& inputs) {
+  const std::filesystem::path file = std::filesystem::absolute(path).lexically_normal();
+  const std::filesystem::path title =
+      file.stem() == "model" ? file.parent_path().filename() : file.stem();
+  return BenchCase{title, inputs.empty() ? Shape() : inputs[0].shape(), {}, {}}.name();
 }
 
 }  // namespace
@@ -80,7 +102,7 @@ Timing time_engine(const TimingOptions& options) {
 Timing time_model(const std::string& path, const ModelOptions& model,
                   const TimingOptions& options) {
   const OnnxModel network = OnnxModel::load(path);
-  const std::vector<Tensor> inputs = random_inputs(network, model.batch);
+  const std::vector<Tensor> inputs = random_inputs(network, model);
   Graph graph([&](const std::vector<Tensor>& x) { return network.run(x); }, inputs);
   if (model.int8) graph = graph.quantize({inputs});
   const std::vector<Tensor> outputs = graph.run(inputs);
@@ -89,8 +111,7 @@ Timing time_model(const std::string& path, const ModelOptions& model,
     graph.run_into(inputs, outputs);
     bring_to_row_major(outputs);
   };
-  return time_trial(concat(std::filesystem::path(path).stem().string(), "/batch:", model.batch,
-                           model.int8 ? "/int8" : ""),
+  return time_trial(name_of(path, inputs) + (model.int8 ? "/int8" : ""),
                     {[&] { forget_layouts(inputs); }, run}, options);
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,8 @@ std::vector<Timing> time_operator(const BenchCase& c, DType dtype, const TimingO
 Timing time_engine(const TimingOptions& options);
 
 struct ModelOptions {
-  std::int64_t batch = 1;  ///< For each axis whose length the model leaves open.
+  std::int64_t batch = 0;      ///< For a first axis that the model leaves open. 0 if not given.
+  std::optional<Shape> shape;  ///< Of the first input.
   bool int8 = false;
 };
 

@@ -49,8 +49,9 @@ class Graph {
   /// calls it allocates nothing.
   void run_into(const std::vector<Tensor>& inputs, const std::vector<Tensor>& outputs) const;
 
-  /// A graph with the same inputs and outputs whose convolutions and fully connected layers compute
-  /// in int8. Each of `batches` holds typical values for every input.
+  /// A graph with the same inputs and outputs whose convolutions and products with a constant
+  /// matrix compute in int8. Each of `batches` holds typical values for every input. Throws Error
+  /// if there are none of those.
   Graph quantize(const std::vector<std::vector<Tensor>>& batches,
                  const QuantizeOptions& options = {}) const;
 

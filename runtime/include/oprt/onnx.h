@@ -50,8 +50,12 @@ class OnnxModel {
   const std::vector<OnnxValue>& inputs() const;  ///< Without those that have a stored value.
   const std::vector<OnnxValue>& outputs() const;
 
-  /// The floating initializers themselves: watch them on a Tape, and write to them to train.
+  /// The floating initializers themselves.
   Parameters parameters() const;
+
+  /// Those to watch on a Tape and give to an optimizer: without settings and statistics, such as
+  /// Resize's scales and batch norm's mean.
+  Parameters trainable() const;
 
   /// Calls oprt's operators node by node, so a Tape records them and a Graph traces them. It waits
   /// only for values that decide a shape or a branch. Dropout and batch norm follow the file, not

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "oprt/ops/image.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "onnx/importers/tensors.h"
@@ -62,10 +63,18 @@ Tensors upsample(const Node& node) {
   const std::vector<double> scales = stored.empty()
                                          ? node.input(1).to_doubles()
                                          : std::vector<double>(stored.begin(), stored.end());
-  return {resized(node, {.scale = scales_for(node, scales),
-                         .interpolation = interpolation_of(node, "nearest"),
-                         .coordinates = Coordinates::asymmetric,
-                         .rounding = NearestRounding::floor})};
+  ResizeOptions options{.scale = scales_for(node, scales),
+                        .interpolation = interpolation_of(node, "nearest"),
+                        .coordinates = Coordinates::asymmetric,
+                        .rounding = NearestRounding::floor};
+  if (options.interpolation == Interpolation::nearest && !scales.empty() &&
+      std::ranges::min(scales) < 1) {
+    // Before opset 11, an axis that shrinks rounds up.
+    if (std::ranges::max(scales) > 1)
+      refuse("shrinking one axis and enlarging another, before opset 11,");
+    options.rounding = NearestRounding::ceil;
+  }
+  return {resized(node, options)};
 }
 
 Tensors resample(const Node& node) {

@@ -91,6 +91,16 @@ Tensors mean_variance(const Node& node) {
   return {(x - moments.mean) / (sqrt(moments.variance) + 1e-9)};
 }
 
+Tensors by_norm(const Node& node) {
+  const Tensor x = node.floating_input(0);
+  const ReduceOptions along{.axes = {node.integer("axis", -1)}, .keep = true};
+  const Index p = node.integer("p", 2);
+  if (p != 1 && p != 2) throw Error(concat("p is ", p, ", but must be 1 or 2"));
+  const Tensor total = sum(p == 1 ? abs(x) : square(x), along);
+  const Tensor divisor = where(total > 0, total, full_like(total, 1));
+  return {x / (p == 1 ? divisor : sqrt(divisor))};
+}
+
 Tensors local_response(const Node& node) {
   return {lrn(node.input(0), {.size = node.integer("size"),
                               .alpha = node.number("alpha", 1e-4F),
@@ -104,6 +114,7 @@ constexpr auto table = std::to_array<Importer>({
     {"InstanceNormalization", instance, 3, "epsilon"},
     {"LRN", local_response, 1, "alpha beta bias size"},
     {"LayerNormalization", layer, 3, "axis epsilon stash_type"},
+    {"LpNormalization", by_norm, 1, "axis p"},
     {"MeanVarianceNormalization", mean_variance, 1, "axes"},
 });
 

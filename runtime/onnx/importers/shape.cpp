@@ -101,6 +101,8 @@ Tensors surround(const Node& node) {
                                                            {"edge", PadMode::edge},
                                                            {"reflect", PadMode::reflect}}),
                      .value = node.has_input(2) ? node.input(2).item() : node.number("value", 0)};
+  if (x.dtype() == DType::int64 && std::abs(options.value) >= 0x1p53)
+    refuse("a value from 2^53 on");
   for (std::size_t i = 0; i < axes.size(); ++i) {
     options.before[axis_of(x, axes[i])] = pads[i];
     options.after[axis_of(x, axes[i])] = pads[axes.size() + i];

@@ -26,9 +26,8 @@ class Optimizer {
   /// For the steps that follow. Throws Error if it is negative or not finite.
   void set_rate(double rate);
 
-  /// Returns at once, like an operator. Throws Error, and changes nothing, if a parameter was not
-  /// watched or is still being recorded. An error that a gradient holds passes to its parameter;
-  /// to survive a bad batch, read the loss first.
+  /// Waits for the gradients. Throws Error, and changes nothing, if one of them holds an error, or
+  /// if a parameter was not watched or is still being recorded.
   void step(const Gradients& gradients);
 
  protected:
