@@ -101,5 +101,18 @@ TEST(Scenes, ABadLabelIsRefusedWithItsLine) {
   }
 }
 
+TEST(Scenes, AreFoundInYolosTwoFolders) {
+  const test::ScratchFolder folder;
+  EXPECT_THROW(read_scenes(folder.path(), 8), std::runtime_error);
+  for (const char* part : {"images/train", "labels/train"})
+    std::filesystem::create_directories(folder / part);
+  Picture(4, 4).save_png(folder / "images/train/a.png");
+  folder.write("labels/train/a.txt", "2 0.5 0.5 0.5 0.5\n");
+  const std::vector<Scene> scenes = read_scenes(folder.path(), 8);
+  ASSERT_EQ(scenes.size(), 1);
+  ASSERT_EQ(scenes[0].objects.size(), 1);
+  EXPECT_EQ(scenes[0].objects[0].label, 2);
+}
+
 }  // namespace
 }  // namespace oprt::tutorial
