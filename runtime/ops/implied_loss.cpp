@@ -8,7 +8,7 @@ namespace oprt::ops {
 Types ImpliedLoss::infer(const Types& inputs) const {
   require_floating({inputs[0], inputs[1]});
   require_numeric("label", inputs[2].dtype);
-  return {inputs[1]};
+  return {inputs[0]};
 }
 
 Tensors ImpliedLoss::backward(const Backward& pass) const {

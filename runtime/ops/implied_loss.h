@@ -9,7 +9,7 @@
 namespace oprt::ops {
 
 /// The last step of MXNet's `...Output` operators. Inputs: a prediction, the x that it was made of,
-/// and the label. Gives the prediction, shaped like x. On the way back, only x gets a gradient, so
+/// and the label. Gives the prediction. On the way back, only x gets a gradient, so
 /// the operators that made the prediction are passed over.
 class ImpliedLoss final : public Copy {
  public:

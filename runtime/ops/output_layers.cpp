@@ -9,6 +9,7 @@
 #include "ops/implied_loss.h"
 #include "ops/labels.h"
 #include "ops/number.h"
+#include "ops/softmax.h"
 
 namespace oprt {
 namespace {
@@ -150,9 +151,8 @@ Tensor softmax_output(const Tensor& x, const Tensor& label, const SoftmaxOutputO
     const ClassAxes classes = softmax_classes(x.shape(), options);
     if (label.shape() != x.shape()) require_labels(label.shape(), x.shape(), classes);
     const AxisSplit g = split_around(x.shape(), classes);
-    const Tensor p = classes.end - classes.begin == 1
-                         ? softmax(x, {.axis = classes.begin - x.shape().begin()})
-                         : softmax(flatten(x));
+    const Tensor p = invoke<ops::Softmax>({x}, classes.begin - x.shape().begin(), false,
+                                          classes.end == x.shape().end());
     return invoke<ImpliedLoss>(
         {p, x, label}, [=](const Arguments& given) { return softmax_gradient(given, g, options); });
   });

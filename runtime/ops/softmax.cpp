@@ -23,7 +23,7 @@ void Softmax::reference(const Call& call) const {
 }
 
 Tensors Softmax::backward(const Backward& pass) const {
-  return {invoke<SoftmaxBackward>({pass.y(), pass.dy()}, axis(), logarithm())};
+  return {invoke<SoftmaxBackward>({pass.y(), pass.dy()}, axis(), logarithm(), flattens())};
 }
 
 void SoftmaxBackward::reference(const Call& call) const {

@@ -11,12 +11,17 @@ namespace oprt::ops {
 /// What softmax and its gradient share.
 class SoftmaxAttributes : public Operator {
  public:
-  SoftmaxAttributes(std::string_view name, Index axis, bool logarithm)
-      : Operator(name), axis_(axis), logarithm_(logarithm) {}
+  SoftmaxAttributes(std::string_view name, Index axis, bool logarithm, bool flattens)
+      : Operator(name), axis_(axis), logarithm_(logarithm), flattens_(flattens) {}
 
   Index axis() const { return axis_; }
   bool logarithm() const { return logarithm_; }
-  AxisSplit geometry(const Call& call) const { return split_at(call.input_shape(), axis_); }
+  bool flattens() const { return flattens_; }  ///< Whether the later axes count as part of axis().
+
+  AxisSplit geometry(const Call& call) const {
+    const AxisSplit g = split_at(call.input_shape(), axis_);
+    return flattens_ ? AxisSplit{g.outer, g.length * g.inner, 1} : g;
+  }
 
   std::string attributes() const override;
   Types infer(const Types& inputs) const override;
@@ -24,12 +29,13 @@ class SoftmaxAttributes : public Operator {
  private:
   Index axis_;
   bool logarithm_;
+  bool flattens_;
 };
 
 class Softmax final : public SoftmaxAttributes {
  public:
-  Softmax(Index axis, bool logarithm)
-      : SoftmaxAttributes(logarithm ? "log_softmax" : "softmax", axis, logarithm) {}
+  Softmax(Index axis, bool logarithm, bool flattens = false)
+      : SoftmaxAttributes(logarithm ? "log_softmax" : "softmax", axis, logarithm, flattens) {}
 
   void reference(const Call& call) const override;
   Tensors backward(const Backward& pass) const override;
@@ -69,9 +75,9 @@ class Softmax final : public SoftmaxAttributes {
 /// Inputs: the output of Softmax, and its gradient.
 class SoftmaxBackward final : public SoftmaxAttributes {
  public:
-  SoftmaxBackward(Index axis, bool logarithm)
-      : SoftmaxAttributes(logarithm ? "log_softmax_backward" : "softmax_backward", axis,
-                          logarithm) {}
+  SoftmaxBackward(Index axis, bool logarithm, bool flattens)
+      : SoftmaxAttributes(logarithm ? "log_softmax_backward" : "softmax_backward", axis, logarithm,
+                          flattens) {}
 
   void reference(const Call& call) const override;
 
