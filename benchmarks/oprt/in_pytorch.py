@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The work of `oprt bench` in PyTorch: its own operator, or a plain composition where it has none."""
+"""The work of `oprt bench` in PyTorch: its own operators, or else plain compositions."""
 
 import importlib
 import math
@@ -50,7 +50,9 @@ def targets(like: Any, others: float) -> Any:
 
 
 def softmax_output(shape: Shape) -> Case:
-    return output_layer(shape, lambda x: x.flatten(1).softmax(1).view(shape), lambda y: y - targets(y, 0))
+    return output_layer(
+        shape, lambda x: x.flatten(1).softmax(1).view(shape), lambda y: y - targets(y, 0)
+    )
 
 
 def svm_output(shape: Shape) -> Case:
@@ -64,13 +66,18 @@ def svm_output(shape: Shape) -> Case:
 def fully_connected(shape: Shape, hidden: int, flatten: int) -> Case:
     features = math.prod(shape[1:]) if flatten else shape[-1]
     return case(
-        lambda x, w, b: F.linear(x.flatten(1) if flatten else x, w, b), shape, [hidden, features], [hidden]
+        lambda x, w, b: F.linear(x.flatten(1) if flatten else x, w, b),
+        shape,
+        [hidden, features],
+        [hidden],
     )
 
 
 def batch_norm(shape: Shape) -> Case:
     mean, variance = torch.zeros(shape[1]), torch.ones(shape[1])
-    return case(lambda x, g, b: F.batch_norm(x, mean, variance, g, b, True), shape, shape[1:2], shape[1:2])
+    return case(
+        lambda x, g, b: F.batch_norm(x, mean, variance, g, b, True), shape, shape[1:2], shape[1:2]
+    )
 
 
 def embedding(shape: Shape, words: int, features: int) -> Case:
@@ -85,7 +92,9 @@ def correlation(shape: Shape, window: int, max_displacement: int, stride: int) -
     def function(a: Any, b: Any) -> Any:
         middle = a[..., reach : reach + height, reach : reach + width]
         shifts = range(2 * reach + 1)
-        means = [(middle * b[..., v : v + height, u : u + width]).mean(1) for v in shifts for u in shifts]
+        means = [
+            (middle * b[..., v : v + height, u : u + width]).mean(1) for v in shifts for u in shifts
+        ]
         return F.avg_pool2d(torch.stack(means, 1), window, stride)
 
     return case(function, shape, shape)
@@ -123,8 +132,12 @@ OPERATORS: dict[str, Callable[..., Case]] = {
     "svm_output": svm_output,
     "l2_normalization": lambda s: case(lambda x: F.normalize(x.flatten(1)), s),
     "layer_norm": lambda s: case(lambda x, g, b: F.layer_norm(x, s[-1:], g, b), s, s[-1:], s[-1:]),
-    "instance_norm": lambda s: case(lambda x, g, b: F.instance_norm(x, weight=g, bias=b), s, s[1:2], s[1:2]),
-    "group_norm": lambda s, groups: case(lambda x, g, b: F.group_norm(x, groups, g, b), s, s[1:2], s[1:2]),
+    "instance_norm": lambda s: case(
+        lambda x, g, b: F.instance_norm(x, weight=g, bias=b), s, s[1:2], s[1:2]
+    ),
+    "group_norm": lambda s, groups: case(
+        lambda x, g, b: F.group_norm(x, groups, g, b), s, s[1:2], s[1:2]
+    ),
     "embedding": embedding,
     "correlation": correlation,
     "spatial_transformer": spatial_transformer,

@@ -40,13 +40,22 @@ def compare(arguments: argparse.Namespace, folder: Path, name: str, batch: int) 
     for parameter in network.parameters():
         # The exporter would join equal biases, which keeps ONNX Runtime from fusing.
         parameter.data += 0.01 * torch.rand_like(parameter) * (parameter.dim() == 1)
-    torch.onnx.export(network, images(batch), exact, input_names=["x"], opset_version=17, dynamo=False)
+    torch.onnx.export(
+        network, images(batch), exact, input_names=["x"], opset_version=17, dynamo=False
+    )
     quantization.quantize_static(
-        exact, small, OneBatch(batch), per_channel=True, activation_type=quantization.QuantType.QUInt8
+        exact,
+        small,
+        OneBatch(batch),
+        per_channel=True,
+        activation_type=quantization.QuantType.QUInt8,
     )
     options = ort.SessionOptions()
     options.intra_op_num_threads = arguments.threads
-    sessions = {"float32": ort.InferenceSession(exact, options), "int8": ort.InferenceSession(small, options)}
+    sessions = {
+        "float32": ort.InferenceSession(exact, options),
+        "int8": ort.InferenceSession(small, options),
+    }
     feed = {"x": images(batch).numpy()}
     runs = 50 if batch == 1 else 5
 

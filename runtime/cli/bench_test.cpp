@@ -68,10 +68,13 @@ TEST_F(Bench, ReadsAFileAsPeopleSaveIt) {
 }
 
 TEST_F(Bench, NamesTheLineOfABadCase) {
-  for (const auto& [line, cause] :
-       {std::pair{"relu 2,b", "'b' is not a whole number"}, {"relu", "relu needs a shape"},
-        {"reloo 2", "unknown operator 'reloo'"}, {"lrn 2,2,2 sise=3", "this operator has size"},
-        {"batch_norm 2", "no axis 1"}, {"col2im 2", "spatial"}, {"rnn 2,2,2 hidden=-1", "hidden"}}) {
+  for (const auto& [line, cause] : {std::pair{"relu 2,b", "'b' is not a whole number"},
+                                    {"relu", "relu needs a shape"},
+                                    {"reloo 2", "unknown operator 'reloo'"},
+                                    {"lrn 2,2,2 sise=3", "this operator has size"},
+                                    {"batch_norm 2", "no axis 1"},
+                                    {"col2im 2", "spatial"},
+                                    {"rnn 2,2,2 hidden=-1", "hidden"}}) {
     EXPECT_EQ(run(concat("add 1\n", line)), 2);
     EXPECT_TRUE(contains(out.str(), {path + ":2: ", cause}));
   }

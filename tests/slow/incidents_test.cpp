@@ -25,7 +25,8 @@ Patch too_tight_a_check() {
 Patch four_pads() {
   return {{"runtime/onnx/importers/window.cpp",
            ".padding = geometry.before,\n                      .dilation = geometry.dilation,\n"
-           "                      .groups = node.integer(\"group\", 1),\n                      .padding_end",
+           "                      .groups = node.integer(\"group\", 1),\n                      "
+           ".padding_end",
            ".padding = node.integers(\"pads\"), .dilation = geometry.dilation,"
            " .groups = node.integer(\"group\", 1), .padding_end"},
           {"runtime/ops/windows.cpp", "std::ssize(values) != rank", "std::ssize(values) < rank"},
@@ -50,7 +51,8 @@ Patch channels_in_an_int() {
 TEST(IncidentPatches, StillApply) {
   for (const Patch& patch :
        {too_tight_a_check(), four_pads(), target_written_in_place(), channels_in_an_int()}) {
-    for (const Edit& edit : patch) EXPECT_THAT(read_file(source_root() / edit.file), HasSubstr(edit.from));
+    for (const Edit& edit : patch)
+      EXPECT_THAT(read_file(source_root() / edit.file), HasSubstr(edit.from));
   }
 }
 
@@ -81,7 +83,8 @@ class Incidents : public Sandbox {
     EXPECT_THAT(report("vote.txt"), StartsWith("-1"));
     const Json failure = run.failure(test);
     const Json& groups = run.json["groups"];
-    const auto group = std::ranges::find_if(groups, [&](const Json& one) { return one["id"] == failure["group"]; });
+    const auto group = std::ranges::find_if(
+        groups, [&](const Json& one) { return one["id"] == failure["group"]; });
     ASSERT_NE(group, groups.end());
     EXPECT_THAT(group->value("title", "") + failure["frames"].dump(), HasSubstr(cause));
     EXPECT_THAT(group->value("blame", ""), HasSubstr(blame));
@@ -104,7 +107,8 @@ TEST_F(Incidents, AreEachFoundBlamedReproducedAndVotedDown) {
 
   expect_found(run_with(target_written_in_place(), "tutorials"), "tutorial_style_transfer",
                "assign", everywhere);
-  expect_found(run_with(channels_in_an_int(), "unit"), "LargeShape.batch_norm", "batch_norm", everywhere);
+  expect_found(run_with(channels_in_an_int(), "unit"), "LargeShape.batch_norm", "batch_norm",
+               everywhere);
 }
 
 }  // namespace

@@ -25,8 +25,9 @@ struct Timing {
   Microseconds median{};
   Microseconds p90{};
   Microseconds p99{};
-  Microseconds processor{};    ///< The mean, of all threads together.
-  std::size_t peak_bytes = 0;  ///< Of tensors and scratch on the host, beyond what the run began with.
+  Microseconds processor{};  ///< The mean, of all threads together.
+  std::size_t peak_bytes =
+      0;  ///< Of tensors and scratch on the host, beyond what the run began with.
 };
 
 struct Trial {
