@@ -201,5 +201,14 @@ TEST_F(Lifetime, TwoRunsInOneFolderTakeTurns) {
   EXPECT_EQ(wait_for(second), 0);
 }
 
+TEST_F(CommandSuite, AProgramThatOnlyAsksForASanitizerIsStillTraced) {
+  write("asks.cpp", R"(extern "C" [[gnu::weak]] void __asan_init();
+int main() { __asan_init(); })");
+  shell("c++ -g1 asks.cpp -o asks");
+  project("suites:\n  asks: {kind: command, run: ./asks}\n");
+
+  EXPECT_THAT(ask({"run"}).text("/failures/0/frames"), Not(testing::AnyOf("", "[]")));
+}
+
 }  // namespace
 }  // namespace assay::test

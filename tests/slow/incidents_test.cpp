@@ -80,7 +80,7 @@ class Incidents : public Sandbox {
                     const std::string& blame) const {
     SCOPED_TRACE(run.log);
     EXPECT_EQ(run.status, 1);
-    EXPECT_THAT(report("vote.txt"), StartsWith("-1"));
+    EXPECT_THAT(report("vote.txt"), StartsWith("Suggested vote: -1"));
     const Json failure = run.failure(test);
     const Json& groups = run.json["groups"];
     const auto group = std::ranges::find_if(
@@ -103,7 +103,7 @@ TEST_F(Incidents, AreEachFoundBlamedReproducedAndVotedDown) {
                                   "experimental: {onednn: on}"));
   commit();
   ask({"run", "--plan", "smoke", "--suite", "tutorials"});
-  EXPECT_THAT(report("vote.txt"), StartsWith("-0"));
+  EXPECT_THAT(report("vote.txt"), StartsWith("Suggested vote: -0"));
 
   expect_found(run_with(target_written_in_place(), "tutorials"), "tutorial_style_transfer",
                "assign", everywhere);

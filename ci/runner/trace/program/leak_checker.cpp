@@ -16,7 +16,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array entry_points = {"__asan_init\0"sv, "__lsan_init\0"sv, "__hwasan_init\0"sv};
+constexpr std::array entry_points = {"__asan_init"sv, "__lsan_init"sv, "__hwasan_init"sv};
 constexpr std::array libraries = {"libasan.so"sv, "liblsan.so"sv, "libclang_rt.asan"sv};
 /// All that gives away a runtime linked statically into a program that was then stripped.
 constexpr std::array messages = {"LeakSanitizer has encountered a fatal error"sv};
@@ -41,16 +41,33 @@ std::string_view section(Elf* elf, std::string_view wanted) {
   return {};
 }
 
+/// A weak reference does not count: that is how a program asks whether it has a sanitizer.
+bool has_entry_point(Elf* elf) {
+  for (Elf_Scn* each = elf_nextscn(elf, nullptr); each; each = elf_nextscn(elf, each)) {
+    GElf_Shdr header;
+    if (!gelf_getshdr(each, &header) ||
+        (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
+      continue;
+    Elf_Data* const data = elf_getdata(each, nullptr);
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
+      if (symbol.st_shndx == SHN_UNDEF && GELF_ST_BIND(symbol.st_info) == STB_WEAK) continue;
+      const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
+      if (name && std::ranges::count(entry_points, name) > 0) return true;
+    }
+  }
+  return false;
+}
+
 bool is_linked_in(pid_t process) {
   elf_version(EV_CURRENT);
   const Fd file(open(proc_path(process, "exe").c_str(), O_RDONLY | O_CLOEXEC));
   const Handle<Elf, elf_end> elf(elf_begin(file.get(), ELF_C_READ_MMAP, nullptr));
   if (!elf) return false;
-  const auto dynamic_names = section(elf.get(), ".dynstr");
-  if (holds_any(dynamic_names, entry_points) || holds_any(dynamic_names, libraries)) return true;
-  const auto names = section(elf.get(), ".strtab");
-  return names.empty() ? holds_any(section(elf.get(), ".rodata"), messages)
-                       : holds_any(names, entry_points);
+  if (holds_any(section(elf.get(), ".dynstr"), libraries) || has_entry_point(elf.get()))
+    return true;
+  return section(elf.get(), ".strtab").empty() &&
+         holds_any(section(elf.get(), ".rodata"), messages);
 }
 
 /// The way to test an instrumented extension of an ordinary interpreter.
