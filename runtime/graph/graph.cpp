@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "oprt/graph.h"
 
+#include <algorithm>
+
 #include "graph/calibrate.h"
 #include "graph/executable.h"
 #include "graph/fuse.h"
@@ -55,7 +57,7 @@ Graph Graph::quantize(const std::vector<Tensors>& batches, const QuantizeOptions
       graph::fuse(graph::products_as_convolutions(executable_->program())));
   const graph::Program& program = exact->program();
   const std::vector<bool> wanted = graph::values_to_measure(program);
-  if (std::find(wanted.begin(), wanted.end(), true) == wanted.end()) {
+  if (std::ranges::count(wanted, true) == 0) {
     throw Error("quantize: the graph has no float32 convolution or product with constant weights");
   }
   const std::vector<graph::Span> spans =

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <set>
 
 #include "core/tensor_data.h"
@@ -42,16 +43,16 @@ std::size_t first_setting(std::string_view type) {
 void add_settings(const onnx::GraphDescription& graph, std::set<std::string>& names) {
   constexpr auto handing_on =
       std::to_array<std::string_view>({"Cast", "Concat", "Identity", "Reshape", "Unsqueeze"});
-  for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
-    for (const auto& [name, attribute] : node->attributes) {
+  for (const onnx::NodeDescription& node : std::views::reverse(graph.nodes)) {
+    for (const auto& [name, attribute] : node.attributes) {
       if (const auto* nested = std::get_if<onnx::Subgraph>(&attribute))
         add_settings(**nested, names);
     }
-    const bool gives_a_setting = std::ranges::count(handing_on, node->type) > 0 &&
-                                 !node->outputs.empty() && names.contains(node->outputs.front());
-    for (std::size_t i = gives_a_setting ? 0 : first_setting(node->type); i < node->inputs.size();
+    const bool gives_a_setting = std::ranges::count(handing_on, node.type) > 0 &&
+                                 !node.outputs.empty() && names.contains(node.outputs.front());
+    for (std::size_t i = gives_a_setting ? 0 : first_setting(node.type); i < node.inputs.size();
          ++i) {
-      names.insert(node->inputs[i]);
+      names.insert(node.inputs[i]);
     }
   }
 }
