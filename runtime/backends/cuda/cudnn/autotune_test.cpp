@@ -19,7 +19,8 @@ std::vector<Algorithm> search(bool timed) {
 /// -1 for none.
 int chosen_with(const std::map<std::string, std::string>& variables) {
   Autotuner tuner(environment_of(variables));
-  return tuner.choose(ConvolutionPass::forward, {}, &search).value_or(Algorithm{-1, 0}).number;
+  const auto find = [](bool timed) { return search(timed); };
+  return tuner.choose(ConvolutionPass::forward, {}, find).value_or(Algorithm{-1, 0}).number;
 }
 
 TEST(CudnnAutotuner, TakesTheFastestWithinTheWorkspaceLimit) {
