@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/arguments.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
+#include "core/settings.h"
 #include "core/text.h"
 
 namespace oprt::cli {
@@ -40,6 +42,22 @@ double Arguments::number(std::string_view name, double fallback) {
     throw UsageError(concat(name, " is '", *text, "', but must be a number from 0 up"));
   }
   return number;
+}
+
+std::optional<std::size_t> Arguments::choice(std::string_view name,
+                                             const std::vector<std::string_view>& choices) {
+  const std::optional<std::string> given = value(name);
+  if (!given) return std::nullopt;
+  const auto found = std::ranges::find(choices, *given);
+  if (found != choices.end()) return found - choices.begin();
+  std::string known;
+  for (const std::string_view one : choices) known += concat(known.empty() ? "" : ", ", one);
+  throw UsageError(concat(name, " is '", *given, "', but must be one of ", known));
+}
+
+std::optional<Backend> Arguments::backend() {
+  const auto position = choice("--backend", {backend_names.begin(), backend_names.end()});
+  return position ? std::optional(static_cast<Backend>(*position)) : std::nullopt;
 }
 
 std::vector<std::string> Arguments::operands() {

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "oprt/backend.h"
+
 namespace oprt::cli {
 
 /// A wrong command line.
@@ -29,6 +31,13 @@ class Arguments {
 
   /// A value that is finite and not negative.
   double number(std::string_view name, double fallback);
+
+  /// The position of its value among `choices`.
+  std::optional<std::size_t> choice(std::string_view name,
+                                    const std::vector<std::string_view>& choices);
+
+  /// Of `--backend`.
+  std::optional<Backend> backend();
 
   /// What is left, none of which may look like an option.
   std::vector<std::string> operands();

@@ -47,23 +47,11 @@ std::int64_t count(Arguments& arguments, std::string_view name, double fallback,
   return std::lround(value);
 }
 
-/// The position of its value among `choices`.
-std::optional<std::size_t> choice(Arguments& arguments, std::string_view name,
-                                  std::initializer_list<std::string_view> choices) {
-  const std::optional<std::string> value = arguments.value(name);
-  if (!value) return std::nullopt;
-  const auto* const found = std::ranges::find(choices, *value);
-  if (found != choices.end()) return found - choices.begin();
-  std::string known;
-  for (const std::string_view one : choices) known += concat(known.empty() ? "" : ", ", one);
-  throw UsageError(concat(name, " is '", *value, "', but must be one of ", known));
-}
-
 Backend choose_backend(Arguments& arguments) {
-  const auto device = choice(arguments, "--device", {"cpu", "gpu"});
-  const auto named = choice(arguments, "--backend", {"reference", "onednn", "cuda"});
+  const auto device = arguments.choice("--device", {"cpu", "gpu"});
+  const auto named = arguments.backend();
   if (device && named) throw UsageError("give --device or --backend, not both");
-  if (named) return static_cast<Backend>(*named);
+  if (named) return *named;
   if (!device) return current_backend();
   if (*device == 1) return Backend::cuda;
   return is_available(Backend::onednn) ? Backend::onednn : Backend::reference;
@@ -72,9 +60,9 @@ Backend choose_backend(Arguments& arguments) {
 struct BenchRequest {
   explicit BenchRequest(Arguments& arguments)
       : timing{count(arguments, "--warmup", 25, 0, 1e6), count(arguments, "--runs", 100, 1, 1e6),
-               choice(arguments, "--timer", {"wall", "profiler"}) == 1},
+               arguments.choice("--timer", {"wall", "profiler"}) == 1},
         dtype(std::array{DType::float32, DType::float64, DType::float16, DType::int8}.at(
-            choice(arguments, "--dtype", {"float32", "float64", "float16", "int8"}).value_or(0))),
+            arguments.choice("--dtype", {"float32", "float64", "float16", "int8"}).value_or(0))),
         batch(count(arguments, "--batch", 0, 1, 1e9)),
         shape(arguments.value("--shape")),
         shapes(arguments.value("--shapes")),

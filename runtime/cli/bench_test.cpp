@@ -60,11 +60,16 @@ TEST_F(Bench, UsesTheProfilerOrSaysThatThereIsNone) {
 }
 
 TEST_F(Bench, ReadsAFileAsPeopleSaveIt) {
-  const auto cases = cli::parse_cases(
-      "\xEF\xBB\xBF# Mine\r\n\r\n Fully_Connected (2, 3) Flatten=false \r\nsoftmax\t2x3", "f");
+  const auto cases =
+      cli::parse_cases("# Mine\r\n\r\n Fully_Connected (2, 3) Flatten=false \r\nsoftmax\t2x3", "f");
   ASSERT_EQ(cases.size(), 2);
   EXPECT_EQ(cases[0].name(), "fully_connected/2x3/flatten:0");
   EXPECT_EQ(cases[1].name(), "softmax/2x3");
+  EXPECT_EQ(run(std::string("\xFF\xFEr\0e\0l\0u\0 \0"
+                            "4\0\r\0\n\0",
+                            18)),
+            0)
+      << out.str();
 }
 
 TEST_F(Bench, NamesTheLineOfABadCase) {

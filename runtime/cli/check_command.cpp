@@ -3,7 +3,6 @@
 #include <array>
 
 #include "cli/command.h"
-#include "core/settings.h"
 #include "core/text.h"
 #include "onnx/encoding.h"
 #include "onnx/stored_case.h"
@@ -31,15 +30,6 @@ Example:
   oprt check /usr/share/libonnx-testdata/data/node --backend reference
 )";
 
-Backend choose_backend(const std::optional<std::string>& name) {
-  if (!name) return current_backend();
-  const auto* const found = std::ranges::find(backend_names, *name);
-  if (found == backend_names.end()) {
-    throw UsageError(concat("--backend is '", *name, "', but must be reference, onednn or cuda"));
-  }
-  return static_cast<Backend>(found - backend_names.begin());
-}
-
 std::vector<fs::path> cases_in(const std::vector<std::string>& folders) {
   if (folders.empty()) throw UsageError("a folder is required");
   std::vector<fs::path> cases;
@@ -54,7 +44,8 @@ std::vector<fs::path> cases_in(const std::vector<std::string>& folders) {
 
 int run(Arguments& arguments, std::ostream& out) {
   const bool json = arguments.flag("--json");
-  const Backend backend = choose_backend(arguments.value("--backend"));
+  const auto named = arguments.backend();
+  const Backend backend = named ? *named : current_backend();
   onnx::Tolerance tolerance;
   tolerance.relative = arguments.number("--rtol", tolerance.relative);
   tolerance.absolute = arguments.number("--atol", tolerance.absolute);

@@ -18,7 +18,8 @@ void print_usage(std::ostream& out) {
   for (const Command* command : commands) {
     out << "  " << std::left << std::setw(12) << command->name << command->summary << "\n";
   }
-  out << "\n'oprt COMMAND --help' gives a command's options and an example.\n";
+  out << "\n'oprt COMMAND --help' gives a command's options and an example.\n"
+         "\nExample:\n  oprt features\n";
 }
 
 const Command* find_command(const std::vector<std::string>& words) {

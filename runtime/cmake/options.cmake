@@ -11,6 +11,7 @@ option(USE_SIGNAL_HANDLER "Print the operator and a backtrace on a fatal signal"
 set(USE_SANITIZER "" CACHE STRING "address,undefined or thread")
 option(OPRT_BUILD_TESTS "Build oprt's tests" ${PROJECT_IS_TOP_LEVEL})
 option(OPRT_BUILD_TUTORIALS "Build oprt's tutorials" ${OPRT_BUILD_TESTS})
+option(OPRT_INSTALL "Install oprt, with its CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(OPRT_WERROR "Treat warnings in oprt as errors" OFF)
 
 # CMake takes any unknown word for true, so a mistyped "of" would switch an option on.

@@ -36,6 +36,22 @@ function(oprt_add_objects target)
   oprt_configure(${target})
 endfunction()
 
+# Puts an object library into oprt, of which the installed package then knows nothing.
+function(oprt_add_part target)
+  target_link_libraries(oprt PRIVATE $<BUILD_INTERFACE:${target}>)
+endfunction()
+
+# oprt_link_part(TARGET library... [PACKAGE arguments]): what a part needs, and so whoever links oprt.
+# The installed package finds imported targets again with find_dependency(arguments).
+function(oprt_link_part target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" PACKAGE "")
+  target_link_libraries(${target} PRIVATE ${arg_UNPARSED_ARGUMENTS})
+  foreach(library IN LISTS arg_UNPARSED_ARGUMENTS)
+    target_link_libraries(oprt INTERFACE $<INSTALL_INTERFACE:$<LINK_ONLY:${library}>>)
+  endforeach()
+  set_property(TARGET oprt APPEND PROPERTY OPRT_DEPENDENCIES ${arg_PACKAGE})
+endfunction()
+
 function(oprt_add_program target)
   add_executable(${target} ${ARGN})
   oprt_configure(${target})

@@ -78,7 +78,8 @@ void Executable::check(std::string_view what, const Tensors& given,
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const Tensor& x = given[i];
     const Tensor& like = program_.values[ids[i]];
-    if (!x.defined() || x.is_placeholder()) {
+    if (!x.defined()) throw Error(concat("Graph: ", what, " ", i + 1, " is not defined"));
+    if (x.is_placeholder()) {
       throw Error(concat("Graph: ", what, " ", i + 1,
                          " has no values; a Graph cannot run inside the tracing of another"));
     }

@@ -9,13 +9,16 @@
 #include "ops/implied_loss.h"
 #include "ops/labels.h"
 #include "ops/number.h"
+#include "ops/shortcuts.h"
 #include "ops/softmax.h"
 
 namespace oprt {
 namespace {
 
+using ops::as_type;
 using ops::AxisSplit;
 using ops::ImpliedLoss;
+using ops::scaled;
 using Arguments = ImpliedLoss::Arguments;
 
 void require_batch(const Tensor& x, Index least_rank) {
@@ -48,18 +51,8 @@ void require_labels(const Shape& label, const Shape& x, const ClassAxes& classes
   if (g.inner != 1 || label != Shape{g.outer}) ops::require_shape("label", label, plain);
 }
 
-// These three make no copy where they have nothing to do.
-
-Tensor converted(const Tensor& x, DType dtype) {
-  return x.dtype() == dtype ? x : cast(x, dtype);
-}
-
 Tensor shaped_like(const Tensor& x, const Tensor& model) {
   return x.shape() == model.shape() ? x : reshape_like(x, model);
-}
-
-Tensor scaled(const Tensor& x, double factor) {
-  return factor == 1 ? x : x * factor;
 }
 
 /// Shaped like the prediction: the factor in `spread` of each class, given its row's label, and
@@ -96,14 +89,13 @@ Tensor softmax_normalized(const Tensor& residual, const Tensor& label, const Axi
                           const SoftmaxOutputOptions& options) {
   // float16 cannot hold a large count.
   const DType dtype = residual.dtype() == DType::float16 ? DType::float32 : residual.dtype();
-  const Tensor wide = converted(residual, dtype);
+  const Tensor wide = as_type(residual, dtype);
   if (options.normalization == OutputNormalization::valid) {
     const Tensor valid = sum(cast(ops::is_counted(label, options.ignore_label), dtype));
-    return converted(wide * (options.grad_scale / clip(valid, 1, HUGE_VAL)), residual.dtype());
+    return as_type(wide * (options.grad_scale / clip(valid, 1, HUGE_VAL)), residual.dtype());
   }
   const Index divisor = options.normalization == OutputNormalization::batch ? g.lines() : g.inner;
-  return converted(scaled(wide, options.grad_scale / static_cast<double>(divisor)),
-                   residual.dtype());
+  return as_type(scaled(wide, options.grad_scale / static_cast<double>(divisor)), residual.dtype());
 }
 
 Tensor softmax_gradient(const Arguments& given, const AxisSplit& g,
@@ -111,7 +103,7 @@ Tensor softmax_gradient(const Arguments& given, const AxisSplit& g,
   const Tensor& p = given.prediction;
   const Tensor gradient =
       given.label.shape() == p.shape()
-          ? scaled(p - converted(given.label, p.dtype()), options.grad_scale)
+          ? scaled(p - as_type(given.label, p.dtype()), options.grad_scale)
           : softmax_normalized(softmax_residual(given, g, options), given.label, g, options);
   return options.out_grad ? gradient * given.incoming : gradient;
 }
@@ -136,7 +128,7 @@ Tensor regression_output(std::string_view name, const Tensor& x, const Tensor& l
     const double scale = options.grad_scale / static_cast<double>(outputs);
     return invoke<ImpliedLoss>({predict(x), x, label}, [=](const Arguments& given) {
       const Tensor& y = given.prediction;
-      return scaled(slope(y - shaped_like(converted(given.label, y.dtype()), y)), scale);
+      return scaled(slope(y - shaped_like(as_type(given.label, y.dtype()), y)), scale);
     });
   });
 }

@@ -10,7 +10,7 @@ find_package(ZLIB REQUIRED)
 set(pixel_loops idx.cpp picture.cpp pixels.cpp scenes.cpp)
 oprt_optimise(${pixel_loops})
 oprt_add_objects(oprt_tutorial_support
-  ${pixel_loops} harness.cpp metric.cpp options.cpp precision.cpp text_file.cpp)
+  ${pixel_loops} harness.cpp metric.cpp options.cpp precision.cpp)
 target_include_directories(oprt_tutorial_support SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(oprt_tutorial_support PRIVATE ${STB_LIBRARY} ZLIB::ZLIB)
 

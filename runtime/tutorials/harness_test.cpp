@@ -8,7 +8,6 @@
 #include "testing/scratch_folder.h"
 #include "tutorials/metric.h"
 #include "tutorials/pixels.h"
-#include "tutorials/text_file.h"
 
 namespace oprt::tutorial {
 namespace {
@@ -97,13 +96,6 @@ TEST_F(Harness, FailsAClaimThatDoesNotHold) {
   EXPECT_THROW(claim_below("loss", 1, 1), std::runtime_error);
   EXPECT_THROW(claim_at_least("mAP", std::nan(""), 0), std::runtime_error);
   EXPECT_THROW(claim_below("loss", std::nan(""), 1), std::runtime_error);
-}
-
-TEST_F(Harness, ReadsLinesAsWindowsWritesThem) {
-  EXPECT_EQ(read_lines(dir.write("a", "\xEF\xBB\xBFone\r\n\r\nthree \r\n\r\n")),
-            (std::vector<std::string>{"one", "", "three"}));
-  EXPECT_THROW(read_lines(dir.write("b", std::string("\xFF\xFEo\0", 4))), std::runtime_error);
-  EXPECT_THROW(read_lines(dir / "absent"), std::runtime_error);
 }
 
 TEST_F(Harness, APictureSurvivesBeingATensor) {

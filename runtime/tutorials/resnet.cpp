@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "core/text_file.h"
 #include "oprt/oprt.h"
 #include "tutorials/harness.h"
 #include "tutorials/metric.h"
 #include "tutorials/pixels.h"
 #include "tutorials/scenes.h"
-#include "tutorials/text_file.h"
 
 namespace {
 

@@ -8,8 +8,8 @@
 #include <stdexcept>
 
 #include "core/text.h"
+#include "core/text_file.h"
 #include "tutorials/precision.h"
-#include "tutorials/text_file.h"
 
 namespace oprt::tutorial {
 namespace {

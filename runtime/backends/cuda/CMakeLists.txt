@@ -6,8 +6,8 @@ set(nvcc_options --extended-lambda --expt-relaxed-constexpr -Xcompiler=-Wall,-We
   $<$<BOOL:${OPRT_WERROR}>:-Werror=all-warnings>)
 target_compile_options(oprt_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_options}>")
 set_property(SOURCE bodies.cu finishes.cu APPEND PROPERTY COMPILE_OPTIONS -O2)
-target_link_libraries(oprt_cuda PRIVATE CUDA::cudart CUDA::cublas)
-target_link_libraries(oprt PRIVATE oprt_cuda)
+oprt_link_part(oprt_cuda CUDA::cudart CUDA::cublas PACKAGE "CUDAToolkit 12")
+oprt_add_part(oprt_cuda)
 
 if(OPRT_BUILD_TESTS)
   target_sources(oprt_tests PRIVATE bodies_test.cpp gemm_test.cpp pool_test.cpp)

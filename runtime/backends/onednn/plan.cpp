@@ -4,9 +4,7 @@
 #include <algorithm>
 #include <utility>
 
-// Defined if oneDNN's threads are OpenMP's, whether or not oprt's own are.
-extern "C" [[gnu::weak]] int omp_get_max_threads();
-extern "C" [[gnu::weak]] void omp_set_num_threads(int count);
+#include "core/openmp_threads.h"
 
 namespace oprt::onednn {
 namespace {
@@ -24,14 +22,11 @@ bool is_slight(const Choice& choice) {
 
 class OneThread {
  public:
-  explicit OneThread(bool wanted)
-      : before_(wanted && omp_get_max_threads ? omp_get_max_threads() : 1) {
-    if (before_ > 1) omp_set_num_threads(1);
-  }
+  explicit OneThread(bool wanted) : before_(wanted ? exchange_openmp_threads(1) : 1) {}
   OneThread(const OneThread&) = delete;
   OneThread& operator=(const OneThread&) = delete;
   ~OneThread() {
-    if (before_ > 1) omp_set_num_threads(before_);
+    if (before_ > 1) exchange_openmp_threads(before_);
   }
 
  private:

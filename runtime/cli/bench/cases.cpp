@@ -4,11 +4,10 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
-#include <cstring>
-#include <fstream>
 #include <sstream>
 
 #include "core/text.h"
+#include "core/text_file.h"
 #include "oprt/error.h"
 
 namespace oprt::cli {
@@ -62,10 +61,6 @@ std::string BenchCase::name() const {
 }
 
 std::vector<BenchCase> parse_cases(std::string_view text, std::string_view file) {
-  if (text.find('\0') != std::string_view::npos) {
-    throw Error(concat(file, ": it is not UTF-8 text; if it is UTF-16, save it as UTF-8"));
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::vector<BenchCase> cases;
   std::istringstream lines{std::string(text)};
   int number = 0;
@@ -85,12 +80,8 @@ std::vector<BenchCase> parse_cases(std::string_view text, std::string_view file)
 }
 
 std::vector<BenchCase> read_cases(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text(largest_shapes_file + 1, '\0');
-  file.read(text.data(), std::ssize(text));
-  if (!file && !file.eof()) throw Error(concat("cannot read ", path, ": ", std::strerror(errno)));
-  text.resize(file.gcount());
-  if (text.size() > largest_shapes_file) throw Error(concat(path, ": it is larger than 1 MiB"));
+  std::string text;
+  for (const std::string& line : read_lines(path)) text.append(line) += '\n';
   return parse_cases(text, path);
 }
 

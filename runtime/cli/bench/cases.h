@@ -21,8 +21,6 @@ struct BenchCase {
   std::string name() const;
 };
 
-inline constexpr std::size_t largest_shapes_file = std::size_t{1} << 20U;
-
 /// Throws Error with `file` and the line.
 std::vector<BenchCase> parse_cases(std::string_view text, std::string_view file);
 std::vector<BenchCase> read_cases(const std::string& path);

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/bench/timing.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <ctime>
 
 #include "core/memory.h"
+#include "core/openmp_threads.h"
 #include "core/settings.h"
 #include "core/tensor_data.h"
 #include "engine/engine.h"
@@ -38,18 +37,10 @@ Microseconds by_profiler(const Trial& trial) {
   return total;
 }
 
-/// By name, because oneDNN and BLAS bring OpenMP along whether or not oprt was built with it.
-/// Gives the number before, which is 1 without OpenMP.
+/// As exchange_openmp_threads, where the operators run.
 int exchange_threads(int threads) {
-  const auto get = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "omp_get_max_threads"));
-  const auto set = reinterpret_cast<void (*)(int)>(dlsym(RTLD_DEFAULT, "omp_set_num_threads"));
-  if (!get || !set) return 1;
   int before = 1;
-  const auto exchange = [&] {
-    before = get();
-    if (threads > 0) set(threads);
-  };
-  global_engine().push(exchange, {}, {});
+  global_engine().push([&] { before = exchange_openmp_threads(threads); }, {}, {});
   global_engine().drain();
   return before;
 }

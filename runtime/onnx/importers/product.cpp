@@ -11,10 +11,6 @@ Tensors matrix_product(const Node& node) {
   return {matmul(node.floating_input(0), node.input(1))};
 }
 
-Tensor scaled(const Tensor& x, float factor) {
-  return factor == 1 ? x : x * factor;
-}
-
 Tensors general_product(const Node& node) {
   const Tensor a = node.floating_input(0);
   const Tensor b = node.input(1);

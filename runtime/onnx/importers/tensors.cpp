@@ -24,10 +24,6 @@ Axes axes_between(Index first, Index end) {
   return axes;
 }
 
-Tensor as_type(const Tensor& x, DType dtype) {
-  return x.dtype() == dtype ? x : cast(x, dtype);
-}
-
 Tensor as_shape(const Tensor& x, const Integers& lengths) {
   return lengths_of(x) == lengths ? x : reshape(x, lengths);
 }

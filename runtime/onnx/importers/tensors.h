@@ -3,10 +3,14 @@
 
 #include "onnx/importer.h"
 #include "ops/checks.h"
+#include "ops/shortcuts.h"
 
 // Small things that several families do with tensors.
 
 namespace oprt::onnx {
+
+using ops::as_type;
+using ops::scaled;
 
 Integers lengths_of(const Tensor& x);
 Index rank_of(const Tensor& x);
@@ -16,9 +20,6 @@ Index axis_of(const Tensor& x, Index axis);
 
 /// The axes from `first` up to but not including `end`.
 Axes axes_between(Index first, Index end);
-
-/// `x` itself if it has that type already.
-Tensor as_type(const Tensor& x, DType dtype);
 
 /// `x` itself if it has that shape already.
 Tensor as_shape(const Tensor& x, const Integers& lengths);

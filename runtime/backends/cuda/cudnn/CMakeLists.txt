@@ -15,7 +15,8 @@ target_link_libraries(oprt_cudnn_library INTERFACE ${CUDNN_LIBRARY} CUDA::cudart
 oprt_find_sources(sources .)
 oprt_add_objects(oprt_cudnn ${sources})
 target_link_libraries(oprt_cudnn PRIVATE oprt_cudnn_library)
-target_link_libraries(oprt PRIVATE oprt_cudnn)
+oprt_link_part(oprt_cudnn ${CUDNN_LIBRARY})
+oprt_add_part(oprt_cudnn)
 
 if(OPRT_BUILD_TESTS)
   oprt_find_tests(tests .)
