@@ -20,7 +20,8 @@ std::string read_settings_file(const std::string& name, const fs::path& start) {
   if (!file.is_open() || (name != "-" && fs::is_directory(path))) {
     throw UserError({.place = {.file = name},
                      .cause = std::string("cannot read the settings: ") +
-                              std::strerror(file.is_open() ? EISDIR : errno)});
+                              std::strerror(file.is_open() ? EISDIR : errno),
+                     .hint = "name a file such as config.mk, or - for standard input"});
   }
   std::string bytes;
   while (bytes.size() <= matrix::limits::settings_bytes && read_some(file.get(), bytes)) {

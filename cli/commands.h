@@ -3,9 +3,12 @@
 
 #include "cli/flags.h"
 
-// Each adds one command, and is defined in the file that has its name.
 namespace assay::cli {
 
+/// All of them, in the order of the help.
+void add_commands(CommandLine& program);
+
+// Each adds one command, and is defined in the file that has its name.
 void add_init(CommandLine& program);
 void add_matrix(CommandLine& program);
 void add_run(CommandLine& program);

@@ -8,8 +8,11 @@
 namespace assay::cli {
 namespace {
 
+constexpr const char* common_group = "Common options";
+constexpr std::string_view example_label = "Example:\n  ";
+
 void add_common(CLI::App& command, Options& options) {
-  const std::string group = "Common options";
+  const std::string group = common_group;
   command.add_flag("--json", options.json, "Print one JSON document on stdout")->group(group);
   command.add_option("-C", options.directory, "Start in this folder")
       ->type_name("DIR")
@@ -41,6 +44,51 @@ void add_common(CLI::App& command, Options& options) {
   const Strings extra = program.remaining(true);
   throw UserError({.cause = extra.empty() ? error.what() : "unexpected: " + shell_join(extra),
                    .hint = "see '" + typed + " --help'"});
+}
+
+void declare_program(CLI::App& app, Options& options, void (*add_commands)(CommandLine&)) {
+  app.name("assay");
+  app.description(
+      "Proves a release candidate: builds every configuration, runs the suites, and turns\n"
+      "each failure into a seed, a backtrace and a reproduction.");
+  app.set_version_flag("--version", "assay " ASSAY_VERSION);
+  app.require_subcommand(1);
+  add_common(app, options);
+  CommandLine program(app, options);
+  add_commands(program);
+  app.footer(std::string(example_label) +
+             "assay run --plan full\n\n"
+             "Exit codes: 0 all is well, 1 the project failed, 2 wrong usage or input,\n"
+             "3 the work could not be completed, 130 interrupted.");
+}
+
+FlagDescription describe(const CLI::Option& option) {
+  FlagDescription flag{.help = option.get_description(),
+                       .is_repeated = option.get_items_expected_max() > 1,
+                       .is_required = option.get_required(),
+                       .is_common = option.get_group() == common_group};
+  for (const auto& name : option.get_snames()) flag.names.push_back("-" + name);
+  for (const auto& name : option.get_lnames()) flag.names.push_back("--" + name);
+  if (flag.names.empty()) flag.names = {option.get_name()};
+  if (!flag.is_positional() && option.get_items_expected_max() > 0)
+    flag.kind = option.get_type_name();
+  return flag;
+}
+
+CommandDescription describe(const CLI::App& app, const Strings& words) {
+  CommandDescription command{
+      .words = words,
+      .summary = app.get_description(),
+      .example = std::string(first_line(app.get_footer().substr(example_label.size())))};
+  for (const CLI::Option* option : app.get_options()) {
+    if (option != app.get_help_ptr()) command.flags.push_back(describe(*option));
+  }
+  for (const CLI::App* below : app.get_subcommands({})) {
+    Strings longer = words;
+    longer.push_back(below->get_name());
+    command.commands.push_back(describe(*below, longer));
+  }
+  return command;
 }
 
 }  // namespace
@@ -76,6 +124,7 @@ Flag& Flag::check(const std::function<std::string(const std::string&)>& complain
 }
 
 Flag& Flag::one_of(const Strings& words) {
+  option_->type_name(join(words, "|"));
   option_->transform([words](const std::string& text) {
     for (const auto& word : words) {
       if (to_lower(word) == to_lower(text)) return word;
@@ -88,7 +137,7 @@ Flag& Flag::one_of(const Strings& words) {
 CommandLine CommandLine::add(const std::string& name, const std::string& help,
                              const std::string& example, std::function<int(const Options&)> run) {
   CLI::App& command = *app_->add_subcommand(name, help);
-  command.footer("Example:\n  " + example);
+  command.footer(std::string(example_label) + example);
   if (run) command.callback([options = options_, run = std::move(run)] { options->command = run; });
   add_common(command, *options_);
   return {command, *options_};
@@ -143,19 +192,8 @@ void CommandLine::jobs() {
 
 std::optional<int> parse_flags(int argc, const char* const* argv, Options& options,
                                void (*add_commands)(CommandLine&)) {
-  CLI::App app(
-      "Proves a release candidate: builds every configuration, runs the suites, and turns\n"
-      "each failure into a seed, a backtrace and a reproduction.",
-      "assay");
-  app.set_version_flag("--version", "assay " ASSAY_VERSION);
-  app.require_subcommand(1);
-  add_common(app, options);
-  CommandLine program(app, options);
-  add_commands(program);
-  app.footer(
-      "Example:\n  assay run --plan full\n\n"
-      "Exit codes: 0 all is well, 1 the project failed, 2 wrong usage or input,\n"
-      "3 the work could not be completed, 130 interrupted.");
+  CLI::App app;
+  declare_program(app, options, add_commands);
   options.version = ASSAY_VERSION;
   try {
     app.parse(argc, argv);
@@ -165,6 +203,13 @@ std::optional<int> parse_flags(int argc, const char* const* argv, Options& optio
     refuse(app, error);
   }
   return std::nullopt;
+}
+
+CommandDescription describe_program(void (*add_commands)(CommandLine&)) {
+  CLI::App app;
+  Options options;
+  declare_program(app, options, add_commands);
+  return describe(app, {});
 }
 
 }  // namespace assay::cli

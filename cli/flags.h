@@ -7,6 +7,7 @@
 #include <string>
 
 #include "cli/options.h"
+#include "cli/reference/description.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
@@ -78,5 +79,7 @@ class CommandLine {
 /// `--help` or `--version`, which it has printed. Throws UserError.
 std::optional<int> parse_flags(int argc, const char* const* argv, Options& options,
                                void (*add_commands)(CommandLine&));
+
+CommandDescription describe_program(void (*add_commands)(CommandLine&));
 
 }  // namespace assay::cli

@@ -47,7 +47,9 @@ int init_command(const Options& options, const InitFlags& flags) {
                             ? locations.config
                             : fs::weakly_canonical(named.parent_path()) / named.filename();
   if (!prints && (fs::is_directory(file) || !file.has_filename())) {
-    throw UserError({.place = {.file = from_here(file)}, .cause = "this is a folder, not a file"});
+    throw UserError({.place = {.file = from_here(file)},
+                     .cause = "this is a folder, not a file",
+                     .hint = "name the file to write, such as assay.yaml"});
   }
   if (!prints && !flags.force && fs::exists(fs::symlink_status(file))) {
     throw UserError({.place = {.file = from_here(file)},

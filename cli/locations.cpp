@@ -51,7 +51,8 @@ Command tracer_command(const Environment& environment) {
 Locations locate(const Options& options) {
   Locations locations{.start = resolved(fs::current_path() / options.directory)};
   if (!fs::is_directory(locations.start)) {
-    throw UserError({.cause = "-C " + options.directory + ": there is no such folder"});
+    throw UserError({.cause = "-C " + options.directory + ": there is no such folder",
+                     .hint = "name the project's folder"});
   }
   const bool searches = options.config.empty() && options.directory.empty();
   const fs::path config = (searches ? nearest_project(locations.start) : locations.start) /
@@ -87,7 +88,8 @@ ci::ProjectFile read_project(const Locations& locations, const Options& options)
   if (fs::file_size(locations.config) > matrix::limits::file_bytes) {
     throw UserError(
         {.place = {.file = name},
-         .cause = "the file is larger than " + format_size(matrix::limits::file_bytes)});
+         .cause = "the file is larger than " + format_size(matrix::limits::file_bytes),
+         .hint = "check that it is the right file; anchors and each: keep a project file short"});
   }
   const std::string bytes = read_file(locations.config);
   return {.path = locations.config.lexically_relative(locations.root),

@@ -9,21 +9,18 @@
 #include "cli/console.h"
 #include "reports/json.h"
 #include "reports/problem.h"
+#include "support/advice.h"
 
 namespace assay::cli {
 namespace {
 
-/// In the order of the help.
-void add_commands(CommandLine& program) {
-  for (const auto add :
-       {add_init,     add_matrix, add_run,      add_show,      add_report,    add_triage,
-        add_repro,    add_flaky,  add_isolate,  add_bisect,    add_compare,   add_diagnose,
-        add_export,   add_merge,  add_pipeline, add_backports, add_candidate, add_verify,
-        add_validate, add_vote,   add_clean})
-    add(program);
-}
-
-int complain(const Problem& problem, bool json, int code) {
+int complain(Problem problem, bool json, int code) {
+  if (problem.hint.empty()) {
+    problem.hint =
+        code == exit_bad_input
+            ? "correct it, and run the command again; --help and the manual give the forms"
+            : advice_for(0);
+  }
   print_to_stderr(reports::problem_text(problem, style_for(STDERR_FILENO, {})));
   if (json) std::ignore = write_all(STDOUT_FILENO, reports::error_json(problem));
   return code;
@@ -43,6 +40,16 @@ int run_program(std::span<const char* const> arguments) {
     return complain(error.problem(), json, exit_bad_input);
   } catch (const WorkError& error) {
     return complain(error.problem(), json, exit_incomplete);
+  } catch (const fs::filesystem_error& error) {
+    return complain({.place = {.file = error.path1()},
+                     .cause = error.code().message(),
+                     .hint = advice_for(error.code().value())},
+                    json, exit_incomplete);
+  } catch (const std::system_error& error) {
+    return complain({.cause = error.what(), .hint = advice_for(error.code().value())}, json,
+                    exit_incomplete);
+  } catch (const std::bad_alloc&) {
+    return complain({.cause = "out of memory", .hint = advice_for(ENOMEM)}, json, exit_incomplete);
   } catch (const std::exception& error) {
     return complain({.cause = error.what()}, json, exit_incomplete);
   }

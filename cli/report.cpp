@@ -47,7 +47,8 @@ int report_command(const Options& options, const ReportFlags& flags) {
     throw UserError({.cause = "unknown format '" + flags.format + "'",
                      .hint = did_you_mean(name, format_names())});
   if (name != "issue" && (flags.issue.disclosure.diff || flags.issue.disclosure.locals))
-    throw UserError({.cause = "--diff and --locals are for --format issue"});
+    throw UserError({.cause = "--diff and --locals are for --format issue",
+                     .hint = "add --format issue, or leave them out"});
   const Locations locations = locate(options);
   const Stored stored = read_stored(locations, flags.id);
   std::string text = name == "issue" ? write_issue(stored, locations, options, flags.issue) : "";
@@ -75,8 +76,8 @@ void add_report(CommandLine& program) {
   auto command = program.command("report", "Write a report of a stored run",
                                  "assay report --format vote -o reply.txt", flags, report_command);
   command.text("ID", "", flags->id, "A run (default: the last), or for an issue a failure");
-  command.text("--format", "NAME", flags->format,
-               join(format_names(), ", ") + " (default: summary)");
+  command.text("--format", join(format_names(), "|"), flags->format,
+               "The report (default: summary)");
   command.flag("--diff", flags->issue.disclosure.diff, "Put the uncommitted changes in an issue");
   command.flag("--locals", flags->issue.disclosure.locals,
                "Put the failure's variables in an issue");

@@ -4,7 +4,6 @@
 #include "ci/investigate/against.h"
 #include "ci/investigate/experiment.h"
 #include "ci/investigate/rerun.h"
-
 #include "ci/runner/containers/engine.h"
 #include "ci/runner/resumption.h"
 #include "ci/runner/variables.h"
@@ -14,10 +13,8 @@
 #include "cli/pipeline/run_flags.h"
 #include "cli/verdict.h"
 #include "matrix/limits.h"
-
 #include "reports/gaps.h"
 #include "reports/json.h"
-
 #include "reports/previews.h"
 #include "reports/terminal.h"
 
@@ -75,7 +72,8 @@ int run_command(const Options& options, const RunFlags& flags) {
     if (flags.failed) ci::narrow_to_failures(unused, read_stored(locations, "").run);
   }
   if (!flags.against.empty() && flags.pipeline.on == "slurm")
-    throw UserError({.cause = "--against does not work with --on slurm"});
+    throw UserError({.cause = "--against does not work with --on slurm",
+                     .hint = "run the comparison on one machine, as inside one job"});
   prepare_pipeline(flags.pipeline, flags.order, locations);
   const ci::ProjectFile file = read_project(locations, options);
   ci::RunOrder order = flags.order;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/verdict.h"
 
-#include "ci/record/verdict.h"
 #include "cli/console.h"
 #include "reports/formats.h"
 #include "reports/json.h"
@@ -11,21 +10,22 @@ namespace assay::cli {
 namespace {
 
 std::string reports_line(const fs::path& dir) {
-  const fs::path here = fs::current_path();
   Strings files;
   for (const auto& format : reports::all_formats()) files.emplace_back(format.file);
-  return (is_within(dir, here) ? dir.lexically_relative(here) : dir).string() + " (" +
-         join(files, ", ") + ")";
+  return from_here(dir) + " (" + join(files, ", ") + ")";
 }
 
 }  // namespace
 
+int exit_code_of(ci::Verdict verdict) {
+  if (verdict == ci::Verdict::failed) return exit_subject_failed;
+  return verdict == ci::Verdict::passed ? exit_ok : exit_incomplete;
+}
+
 int exit_code_of(const ci::Run& run) {
   if (run.end.interrupted) return exit_interrupted;
-  const ci::Verdict verdict = ci::judge(run).verdict;
-  if (verdict == ci::Verdict::failed) return exit_subject_failed;
-  if (!run.end.unmatched_tests.empty()) return exit_bad_input;
-  return verdict == ci::Verdict::passed ? exit_ok : exit_incomplete;
+  const int code = exit_code_of(ci::judge(run).verdict);
+  return code == exit_subject_failed || run.end.unmatched_tests.empty() ? code : exit_bad_input;
 }
 
 int print_verdict(const ci::Run& run, const Options& options, const ci::StateDir& state) {

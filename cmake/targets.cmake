@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
 # What every target of assay has in common.
 
-option(ASSAY_BUILD_TESTS "Build assay's tests" ON)
+option(ASSAY_BUILD_TESTS "Build assay's tests" OFF)
 option(ASSAY_WERROR "Treat compiler warnings as errors" OFF)
+option(ASSAY_FUZZ "Build the fuzzers; the preset fuzz has what else they need" OFF)
 set(ASSAY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_CXX_STANDARD 20)

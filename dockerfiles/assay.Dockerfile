@@ -8,9 +8,9 @@ RUN /opt/packages/install-packages build
 FROM tools AS builder
 COPY . /assay
 RUN cmake -S /assay --preset assay -B /build -DASSAY_WERROR=OFF \
- && cmake --build /build --target assay assay-trace
+ && cmake --build /build && cmake --install /build --prefix /staged --strip
 
 FROM tools
-COPY --from=builder /build/bin/assay /build/bin/assay-trace /usr/local/bin/
+COPY --from=builder /staged/ /usr/local/
 WORKDIR /project
 CMD ["assay", "--help"]

@@ -14,6 +14,7 @@
 #include "reports/cells.h"
 #include "reports/gaps.h"
 #include "reports/investigate/history.h"
+#include "reports/json_values.h"
 #include "reports/phrases.h"
 
 namespace assay::reports {
@@ -23,10 +24,6 @@ using ci::Json;
 
 std::string text_of(const Json& document) {
   return ci::dump(document, 2) + "\n";
-}
-
-Json or_null(const std::string& text) {
-  return text.empty() ? Json() : Json(text);
 }
 
 /// A record in which the keys for things that may be absent are null rather than empty.
@@ -121,6 +118,20 @@ Json timing_entries(const ci::Run& run) {
   return entries;
 }
 
+Json part_entries(const ci::Run& run) {
+  Json entries = Json::array();
+  for (const auto& part : run.start.parts) {
+    entries.push_back({{"name", part.name},
+                       {"run", or_null(part.run)},
+                       {"shard", or_null(part.shard)},
+                       {"junit", part.junit},
+                       {"foreign", part.foreign},
+                       {"machine", part.junit ? Json() : ci::to_json(part.machine)},
+                       {"failures", part.failures}});
+  }
+  return entries;
+}
+
 /// All but the lists of failures, groups and results.
 Json overview(const ci::Run& run) {
   const ci::RunStart& start = run.start;
@@ -159,6 +170,7 @@ Json overview(const ci::Run& run) {
         {"modified", start.source.modified},
         {"changed_during_run", run.end.source_changes}}},
       {"machine", ci::to_json(start.machine)},
+      {"parts", part_entries(run)},
       {"images", run.end.images},
       {"pairs", {{"covered", run.end.pairs_covered}, {"possible", run.end.pairs_possible}}},
       {"cells", cell_entries(run)},

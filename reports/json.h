@@ -9,7 +9,7 @@
 #include "support/errors.h"
 #include "support/files.h"
 
-// The documents of `--json` and report.json. docs/reports.md lists their keys.
+// The documents of `--json` and report.json. docs/json.md lists their keys.
 namespace assay::reports {
 
 void write_run_json(const ci::Run& run, const Write& write);

@@ -24,7 +24,9 @@ std::string FileReader::next() {
   for (std::size_t filled = 0; filled < piece.size();) {
     const ssize_t got = pread(file_.get(), piece.data() + filled, piece.size() - filled,
                               static_cast<off_t>(position_));
-    if (got == 0) throw WorkError({.cause = path_.string() + " shrank while it was read"});
+    if (got == 0)
+      throw WorkError({.cause = path_.string() + " shrank while it was read",
+                       .hint = "wait until nothing writes to it, and try again"});
     if (got < 0 && errno == EINTR) continue;
     if (got < 0) throw_errno("read", path_.native());
     filled += static_cast<std::size_t>(got);

@@ -15,7 +15,8 @@ void check(int code, const std::string& action) {
   if (code >= 0) return;
   const git_error* error = git_error_last();
   throw WorkError(
-      {.cause = "cannot " + action + ": " + (error ? error->message : "unknown error")});
+      {.cause = "cannot " + action + ": " + (error ? error->message : "unknown error"),
+       .hint = "check the repository with 'git fsck'; in a shallow or partial clone, fetch more"});
 }
 
 git_oid parse_id(const std::string& text) {

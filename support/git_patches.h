@@ -24,9 +24,6 @@ struct ChangedFile {
 std::vector<ChangedFile> changed_files(const Repository& repository, const std::string& parent,
                                        const std::string& commit);
 
-/// The mode of a folder's entry.
-constexpr int git_folder_mode = 0040000;
-
 /// The file or folder at `path` in a commit. Throws WorkError if a tree is absent.
 std::optional<GitEntry> entry_at(const Repository& repository, const std::string& commit,
                                  const std::string& path);

@@ -25,7 +25,10 @@ Captured run_git(const GitProgram& git, const Strings& arguments, const Environm
 
 std::string output_of(const Captured& done, const std::string& action) {
   if (done.status == 0) return done.out;
-  throw WorkError({.cause = "cannot " + action + ": " + std::string(first_line(done.err))});
+  throw WorkError(
+      {.cause = "cannot " + action + ": " + std::string(first_line(done.err)),
+       .hint =
+           "check the address and your access with 'git ls-remote', or give --repo a local clone"});
 }
 
 }  // namespace

@@ -20,7 +20,8 @@ using Key = Handle<_gpgme_key, gpgme_key_unref>;
 
 void check(gpgme_error_t error, const std::string& action) {
   if (error == 0) return;
-  throw WorkError({.cause = "cannot " + action + ": " + gpgme_strerror(error)});
+  throw WorkError({.cause = "cannot " + action + ": " + gpgme_strerror(error),
+                   .hint = "check that GnuPG is installed, and that 'gpg --list-keys' works"});
 }
 
 /// With an empty `home`, GnuPG's usual one.

@@ -4,6 +4,7 @@
 #include <curl/curl.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
@@ -14,18 +15,11 @@
 #include <mutex>
 #include <utility>
 
+#include "support/advice.h"
 #include "support/text.h"
 
 namespace assay {
 namespace {
-
-using UrlHandle = Handle<CURLU, curl_url_cleanup>;
-
-std::string text_of(const UrlHandle& url) {
-  char* raw = nullptr;
-  if (curl_url_get(url.get(), CURLUPART_URL, &raw, 0) != CURLUE_OK) return {};
-  return Handle<char, curl_free>(raw).get();
-}
 
 bool is_secure(std::string_view url) {
   return to_lower(url.substr(0, 6)) == "https:";
@@ -190,8 +184,10 @@ class Transfer {
     bytes.remove_prefix(repeated);
     delivered_ += bytes.size();
     if (std::max(delivered_, total_) > settings_.most_bytes) {
-      throw UserError({.place = {.file = without_credentials(url_)},
-                       .cause = "it is larger than " + format_size(settings_.most_bytes)});
+      throw UserError(
+          {.place = {.file = without_credentials(url_)},
+           .cause = "it is larger than " + format_size(settings_.most_bytes),
+           .hint = "check that it is the right address; limits.md in the manual has the limits"});
     }
     write_(bytes);
     if (settings_.on_progress) settings_.on_progress(delivered_, total_);
@@ -233,7 +229,9 @@ class Transfer {
   }
 
   [[noreturn]] void fail(const std::string& reason) const {
-    throw HttpError({.cause = "cannot download " + without_credentials(url_) + ": " + reason},
+    throw HttpError({.cause = "cannot download " + without_credentials(url_) + ": " + reason,
+                     .hint = "check the address and any proxy, and try again; or download it "
+                             "yourself, and name the file"},
                     curl_ ? status() : 0);
   }
 
@@ -253,50 +251,6 @@ class Transfer {
 
 }  // namespace
 
-bool is_url(std::string_view text) {
-  const std::string start = to_lower(text.substr(0, 8));
-  return start.starts_with("http://") || start == "https://";
-}
-
-std::string resolve_url(const std::string& base, const std::string& link) {
-  const UrlHandle url(curl_url());
-  for (const std::string& part : {base, link.substr(0, link.find('#'))}) {
-    if (!part.empty() && curl_url_set(url.get(), CURLUPART_URL,
-                                      replace_all(part, " ", "%20").c_str(), 0) != CURLUE_OK)
-      return {};
-  }
-  curl_url_set(url.get(), CURLUPART_FRAGMENT, nullptr, 0);
-  return text_of(url);
-}
-
-std::string origin_of(const std::string& url) {
-  const UrlHandle parsed(curl_url());
-  if (!is_url(url) || curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK)
-    return {};
-  const auto part = [&](CURLUPart which) -> std::string {
-    char* raw = nullptr;
-    if (curl_url_get(parsed.get(), which, &raw, CURLU_DEFAULT_PORT) != CURLUE_OK) return {};
-    return to_lower(Handle<char, curl_free>(raw).get());
-  };
-  return part(CURLUPART_SCHEME) + "://" + part(CURLUPART_HOST) + ":" + part(CURLUPART_PORT);
-}
-
-std::string percent_decoded(std::string_view text) {
-  if (text.empty()) return {};
-  int size = 0;
-  const Handle<char, curl_free> decoded(
-      curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), &size));
-  return {decoded.get(), static_cast<std::size_t>(size)};
-}
-
-std::string without_credentials(const std::string& url) {
-  const auto scheme_end = url.find("://");
-  if (scheme_end == std::string::npos) return url;
-  const auto host = scheme_end + 3;
-  const auto at = url.rfind('@', url.find_first_of("/?#", host));
-  return at == std::string::npos || at < host ? url : url.substr(0, host) + url.substr(at + 1);
-}
-
 HttpAnswer http_get(const std::string& url, const HttpSettings& settings, const Write& write) {
   return Transfer(url, settings, write).run();
 }
@@ -313,14 +267,25 @@ std::string read_source(const std::string& name, const fs::path& base, HttpSetti
   const Fd file(name == "-" ? dup(STDIN_FILENO)
                             : open((base / name).c_str(), O_RDONLY | O_CLOEXEC));
   const auto refuse = [&] {
-    throw UserError(
-        {.place = place, .cause = std::string("cannot read it: ") + std::strerror(errno)});
+    throw UserError({.place = place,
+                     .cause = std::string("cannot read it: ") + std::strerror(errno),
+                     .hint = advice_for(errno)});
   };
   if (!file.is_open()) refuse();
-  for (errno = 0; read_some(file.get(), bytes); errno = 0) {
-    if (bytes.size() > most_bytes) {
-      throw UserError({.place = place, .cause = "it is larger than " + format_size(most_bytes)});
-    }
+  const auto require_fit = [&](std::uint64_t size) {
+    if (size <= most_bytes) return;
+    throw UserError(
+        {.place = place,
+         .cause = "it is larger than " + format_size(most_bytes),
+         .hint = "check that it is the right file; limits.md in the manual has the limits"});
+  };
+  if (struct stat status{}; fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode)) {
+    require_fit(static_cast<std::uint64_t>(status.st_size));
+    bytes.reserve(static_cast<std::size_t>(status.st_size));
+  }
+  for (std::string piece; read_some(file.get(), piece); piece.clear()) {
+    require_fit(bytes.size() + piece.size());
+    bytes += piece;
   }
   if (errno != 0 && errno != EINTR) refuse();
   return bytes;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "support/base64.h"
 #include "support/encoding.h"
 #include "support/regex.h"
 #include "support/text.h"
@@ -63,24 +64,6 @@ std::uint32_t crc24(std::string_view bytes) {
   return crc & 0xffffffU;
 }
 
-std::optional<std::string> from_base64(std::string_view text) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  unsigned bits = 0;
-  unsigned count = 0;
-  for (const char c : text.substr(0, text.find_last_not_of('=') + 1)) {
-    const auto digit = digits.find(c);
-    if (digit == std::string_view::npos) return std::nullopt;
-    bits = bits << 6U | static_cast<unsigned>(digit);
-    count += 6;
-    if (count < 8) continue;
-    count -= 8;
-    bytes += static_cast<char>(bits >> count);
-  }
-  return bytes;
-}
-
 std::optional<std::string> dearmoured(const ArmouredBlock& block) {
   std::string digits;
   std::string_view checksum;
@@ -91,6 +74,7 @@ std::optional<std::string> dearmoured(const ArmouredBlock& block) {
       digits += line;
     }
   }
+  digits.resize((digits.size() + 3) / 4 * 4, '=');  // GnuPG does without the padding.
   auto bytes = from_base64(digits);
   if (!bytes || checksum.empty()) return bytes;
   return big_endian(from_base64(checksum).value_or(""), 0, 3) == crc24(*bytes) ? bytes

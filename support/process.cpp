@@ -36,7 +36,9 @@ pid_t spawn(const Command& command, const Streams& streams) {
   const auto program = contains(argv.at(0), "/")
                            ? std::optional<fs::path>(argv[0])
                            : find_program(argv[0], value_of(command.env, "PATH"));
-  if (!program) throw WorkError({.cause = "cannot start " + argv[0] + ": it is not on PATH"});
+  if (!program)
+    throw WorkError({.cause = "cannot start " + argv[0] + ": it is not on PATH",
+                     .hint = "install it, or add its folder to PATH"});
   Strings variables;
   for (const auto& [name, value] : command.env) variables.emplace_back(name + '=').append(value);
 

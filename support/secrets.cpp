@@ -46,6 +46,14 @@ void Masker::learn(const Environment& environment) {
 
 namespace {
 
+/// The secret is group 2 or 5.
+const Regex& url_secret() {
+  static const Regex pattern(
+      R"re((https?://)([\w%.~-]{16,})(@)|)re"
+      R"re(([?&](?i:[\w-]*(?:token|secret|password|signature|credential|api[_-]?key)|key|sig|auth)=)([^\s&#"'<>*$]{6,}))re");
+  return pattern;
+}
+
 /// In lower case these names are common in code, so the value must mix letters and digits.
 std::string mask_settings(std::string_view text) {
   static const Regex setting(
@@ -63,6 +71,15 @@ std::string mask_settings(std::string_view text) {
 
 }  // namespace
 
+void Masker::learn_urls(std::string_view text) {
+  if (!contains(text, "://")) return;
+  while (const auto match = url_secret().first(text)) {
+    const std::string_view secret = (*match)[2].empty() ? (*match)[5] : (*match)[2];
+    learn({{"TOKEN", std::string(secret)}});
+    text = text.substr(static_cast<std::size_t>(secret.end() - text.begin()));
+  }
+}
+
 std::string Masker::mask(std::string_view text) const {
   static const Regex shapes(
       R"((://[^/\s:@]*:)[^/\s]+(@)|((?i:authorization: *(?:bearer|basic|token)) +)[\w.~+/=-]{8,}|)"
@@ -75,7 +92,8 @@ std::string Masker::mask(std::string_view text) const {
   for (const auto& value : values_) {
     if (contains(masked, value)) masked = replace_all(masked, value, "***");
   }
-  return shapes.replace(assignment.replace(mask_settings(masked), R"(\1***)"), R"(\1\3***\2)");
+  masked = shapes.replace(assignment.replace(mask_settings(masked), R"(\1***)"), R"(\1\3***\2)");
+  return contains(masked, "://") ? url_secret().replace(std::move(masked), R"(\1\4***\3)") : masked;
 }
 
 }  // namespace assay

@@ -18,11 +18,14 @@ class Masker {
   /// Learns the values of the variables whose names say that they are secret.
   void learn(const Environment& environment);
 
+  /// Learns the tokens that URLs in `text` have as their user or in their query.
+  void learn_urls(std::string_view text);
+
   /// A name such as CACHE_KEY only hints at a secret, so there the value must look like one too.
   bool is_secret(std::string_view name, std::string_view value) const;
 
-  /// Masks learnt values, passwords in URLs, bearer tokens, `SOME_TOKEN=value` and well-known kinds
-  /// of key.
+  /// Masks learnt values, passwords and tokens in URLs, bearer tokens, `SOME_TOKEN=value` and
+  /// well-known kinds of key.
   std::string mask(std::string_view text) const;
 
  private:

@@ -3,24 +3,50 @@
 
 #include <sqlite3.h>
 
+#include <cerrno>
 #include <map>
 #include <vector>
 
+#include "support/advice.h"
 #include "support/errors.h"
+#include "support/text.h"
 
 namespace assay {
+namespace {
+
+/// Reading a database with a write-ahead log takes an index beside it. Where none can be made and
+/// there is no log, nobody is writing, and the file can be read as it is.
+bool is_frozen(const fs::path& path) {
+  return access(fs::absolute(path).parent_path().c_str(), W_OK) != 0 && fs::exists(path) &&
+         !fs::exists(path.native() + "-wal");
+}
+
+std::string immutable_uri(const fs::path& path) {
+  std::string escaped = replace_all(fs::absolute(path).native(), "%", "%25");
+  return "file://" + replace_all(replace_all(escaped, "?", "%3F"), "#", "%23") + "?immutable=1";
+}
+
+}  // namespace
 
 struct Database::State {
   fs::path path;
   Handle<sqlite3, sqlite3_close_v2> connection;
   std::map<std::string, Handle<sqlite3_stmt, sqlite3_finalize>> statements;
 
+  int errno_of(int code) const {
+    if (code == SQLITE_FULL) return ENOSPC;
+    return code == SQLITE_READONLY || code == SQLITE_CANTOPEN
+               ? EACCES
+               : sqlite3_system_errno(connection.get());
+  }
+
   void check(int code) const {
     if (code == SQLITE_OK || code == SQLITE_DONE) return;
     const bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
     throw WorkError({.place = {.file = path},
                      .cause = sqlite3_errmsg(connection.get()),
-                     .hint = damaged ? "move the file away; assay then starts a new one" : ""});
+                     .hint = damaged ? "move the file away; assay then starts a new one"
+                                     : advice_for(errno_of(code))});
   }
 
   sqlite3_stmt* prepared(const std::string& sql) {
@@ -37,7 +63,10 @@ struct Database::State {
 Database::Database(const fs::path& path) : state_(std::make_unique<State>()) {
   state_->path = path;
   sqlite3* raw = nullptr;
-  const int code = sqlite3_open(path.c_str(), &raw);
+  const int code = is_frozen(path)
+                       ? sqlite3_open_v2(immutable_uri(path).c_str(), &raw,
+                                         SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, nullptr)
+                       : sqlite3_open(path.c_str(), &raw);
   state_->connection.reset(raw);
   state_->check(code);
   sqlite3_busy_timeout(raw, 60'000);

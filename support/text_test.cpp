@@ -143,6 +143,11 @@ TEST(Masker, MasksSettingsInLowerCaseButNotCode) {
   EXPECT_EQ(Masker().mask(code), code);
 }
 
+TEST(Masker, MasksTokensInUrls) {
+  EXPECT_EQ(Masker().mask("https://0123456789abcdef0123@host/a?page=2&access_token=abc123def"),
+            "https://***@host/a?page=2&access_token=***");
+}
+
 TEST(Masker, MasksValuesEachLineOfThemAndWellKnownShapes) {
   Masker masker;
   masker.learn({{"A_TOKEN", "abcdef"},

@@ -56,7 +56,8 @@ void check_sources(const Baseline& baseline) {
   for (const auto& build : baseline.work.builds) {
     if (is_within(build.source, tree)) continue;
     throw UserError({.cause = "--against " + baseline.name + ": the source of build " + build.name +
-                              " lies outside the repository, so no commit says what it was"});
+                              " lies outside the repository, so no commit says what it was",
+                     .hint = "leave that build out with --suite or --cell"});
   }
 }
 

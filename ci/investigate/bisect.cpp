@@ -166,7 +166,9 @@ class Bisector {
     for (const auto& commit : good_) {
       const auto base = merge_base(repository_, commit, bad_);
       if (!base)
-        throw UserError({.cause = commit.substr(0, 10) + " shares no history with the bad commit"});
+        throw UserError({.cause = commit.substr(0, 10) + " shares no history with the bad commit",
+                         .hint = "give --good a commit that the bad one descends from; in a "
+                                 "shallow clone, fetch more first"});
       if (!contains(ends, *base)) ends.push_back(*base);
     }
     return std::ranges::all_of(ends, [&](const std::string& commit) {

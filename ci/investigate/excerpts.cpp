@@ -7,7 +7,6 @@
 #include "ci/record/queries.h"
 #include "ci/record/verification.h"
 #include "ci/runner/source/history.h"
-#include "ci/runner/variables.h"
 #include "ci/triage/cause.h"
 #include "support/encoding.h"
 
@@ -65,7 +64,7 @@ void add_excerpts(const std::string& file, const std::set<int>& numbers, std::st
   const std::string text = decode_text(content);
   // As a whole, since a key may begin above the excerpt. If that joins lines, their numbers are
   // lost.
-  const std::string masked = mask_urls(masker.mask(text));
+  const std::string masked = masker.mask(text);
   if (std::ranges::count(text, '\n') != std::ranges::count(masked, '\n')) return;
   const auto lines = split_lines(masked);
   const auto count = static_cast<int>(lines.size());

@@ -31,8 +31,10 @@ fs::path source_for(const Inquiry& inquiry) {
   const Workspace workspace = workspace_for(inquiry);
   for (const auto& [dir, digest] : recorded.outside) {
     if (digest_of_folder(dir, workspace) != digest) {
-      throw WorkError({.cause = "the source of that run cannot be restored: " + dir +
-                                " has changed, and is no part of the project's files"});
+      throw WorkError(
+          {.cause = "the source of that run cannot be restored: " + dir +
+                    " has changed, and is no part of the project's files",
+           .hint = "put that folder back as it was, or use the failure's 'assay run' line"});
     }
   }
   const bool is_unpacked = start.validation && fs::is_directory(start.validation->unpacked);
@@ -56,7 +58,8 @@ ProjectFile project_for(const RunStart& start, const fs::path& root, const fs::p
   }
   if (digest_of({text}) != start.config_digest) {
     throw WorkError({.cause = start.config_path + " has changed, and since it held a secret, " +
-                              "no exact copy was kept"});
+                              "no exact copy was kept",
+                     .hint = "put the file back as it was, or use the failure's 'assay run' line"});
   }
   return {.path = start.config_path,
           .text = text,
@@ -110,8 +113,8 @@ fs::path fill_work_tree(Session& session, const Workspace& workspace, const Sour
   const fs::path tree = workspace.state.work_tree();
   restore_source(source, top, session.store(), tree);
   if (!fs::is_directory(tree / source.prefix)) {
-    throw WorkError(
-        {.cause = "the project's folder, " + source.prefix + ", is not in that commit"});
+    throw WorkError({.cause = "the project's folder, " + source.prefix + ", is not in that commit",
+                     .hint = "name a commit that has it"});
   }
   return fs::canonical(tree / source.prefix);
 }

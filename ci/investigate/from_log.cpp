@@ -13,7 +13,10 @@ namespace {
 
 const Failure& choose_failure(Session& session, const Triage& log, const std::string& wanted) {
   const auto& failures = log.failures;
-  if (failures.empty()) throw UserError({.cause = "the log holds no failure"});
+  if (failures.empty())
+    throw UserError(
+        {.cause = "the log holds no failure",
+         .hint = "give the whole log of the job; 'assay triage' shows what is found in one"});
   Strings tests;
   for (const auto& failure : failures) {
     if (!failure.test.empty() && !contains(tests, failure.test)) tests.push_back(failure.test);

@@ -99,7 +99,8 @@ std::vector<ByHand> commands_for(Session& session, Replay replay) {
   while (!commands.empty() && commands.back().stage != stage) commands.pop_back();
   if (commands.empty()) {
     throw WorkError({.cause = "there is no command for " + subject_of(replay.original) + ": " +
-                              weigh(run, replay.original).reason});
+                              weigh(run, replay.original).reason,
+                     .hint = "run 'assay repro' without flags to see why"});
   }
   ByHand own = std::move(commands.back());
   commands.pop_back();

@@ -8,7 +8,8 @@ namespace assay::ci {
 Repository repository_of(const fs::path& project_root) {
   auto repository = Repository::discover(project_root);
   if (!repository)
-    throw UserError({.cause = project_root.string() + " is not in a git repository"});
+    throw UserError({.cause = project_root.string() + " is not in a git repository",
+                     .hint = "run this in a clone of the project, or name one with -C DIR"});
   return std::move(*repository);
 }
 

@@ -3,8 +3,6 @@
 
 #include <algorithm>
 
-#include "ci/runner/variables.h"
-
 namespace assay::ci {
 namespace {
 
@@ -29,7 +27,7 @@ class Quoter {
           .append("\"")
           .append(part(word.substr(at + value.size())));
     }
-    return shell_quote(mask_urls(masker_.mask(word)));
+    return shell_quote(masker_.mask(word));
   }
 
  private:

@@ -95,7 +95,7 @@ std::vector<BuildOptions> build_options(const ProjectFile& file, const matrix::R
             plan.masker.is_secret(name, value) ? "***" : value));
     }
     words.insert(words.end(), build.args.begin(), build.args.end());
-    for (auto& word : words) word = mask_urls(plan.masker.mask(printable(word)));
+    for (auto& word : words) word = plan.masker.mask(printable(word));
     builds.push_back({.name = build.name,
                       .system = build.system,
                       .cells = build.cells,
@@ -112,7 +112,7 @@ std::vector<UrlCheck> check_urls(const matrix::Project& project, const Environme
     if (stop.stop_requested()) break;
     UrlCheck check = check_url(
         url, {.environment = environment, .timeout = patience, .retries = 0, .stop = stop});
-    for (auto* text : {&check.url, &check.error}) *text = mask_urls(masker.mask(printable(*text)));
+    for (auto* text : {&check.url, &check.error}) *text = masker.mask(printable(*text));
     checks.push_back(std::move(check));
   }
   return checks;

@@ -57,7 +57,8 @@ std::vector<TestName> list_tests(Session& session, Experiment experiment, String
   }
   if (tests.empty()) {
     throw WorkError(
-        {.cause = "no test can be listed: " + (gaps.empty() ? judge(run).reason : gaps.front())});
+        {.cause = "no test can be listed: " + (gaps.empty() ? judge(run).reason : gaps.front()),
+         .hint = "'assay run --list' shows what stands in the way"});
   }
   tests.erase(std::ranges::unique(tests).begin(), tests.end());
   return tests;
@@ -89,7 +90,8 @@ void refuse_unknown_test(const std::vector<TestName>& listed, const std::string&
                          const std::string& cell, const Strings& gaps) {
   const std::string cause = "cell " + cell + " has no test '" + shorten(name, 200) + "'";
   if (!gaps.empty())
-    throw WorkError({.cause = cause + " among those that could be listed; " + gaps.front()});
+    throw WorkError({.cause = cause + " among those that could be listed; " + gaps.front(),
+                     .hint = "'assay run --list' shows what stands in the way"});
   Strings names(listed.size());
   std::ranges::transform(listed, names.begin(), &TestName::test);
   throw UserError({.cause = cause, .hint = did_you_mean(name, names)});

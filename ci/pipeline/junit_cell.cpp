@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "ci/pipeline/junit_cell.h"
 
-#include "ci/runner/variables.h"
 #include "ci/triage/cause.h"
 #include "ci/triage/junit.h"
 #include "ci/triage/logs/junit_log.h"
@@ -12,7 +11,7 @@ namespace assay::ci {
 namespace {
 
 std::string scrubbed(std::string_view text, const Masker& masker) {
-  return mask_urls(masker.mask(printable(text)));
+  return masker.mask(printable(text));
 }
 
 /// `read` is what triage made of the test, with frames and seeds, if it kept that many failures.

@@ -101,7 +101,8 @@ void SlurmQueue::poll() {
   if (!states) {
     if (since(last_answer_) < longest_silence) return;
     throw WorkError(
-        {.cause = "Slurm has not answered for " + format_duration(longest_silence) + ": " + error});
+        {.cause = "Slurm has not answered for " + format_duration(longest_silence) + ": " + error,
+         .hint = "once 'squeue' answers, cancel the jobs that are left, and run again"});
   }
   last_answer_ = Clock::now();
   for (std::size_t i = 0; i < tasks_.size(); ++i) {

@@ -201,7 +201,9 @@ Record from_json_text(std::string_view text) {
     read(Json::parse(text), record);
     return record;
   } catch (const std::exception& error) {
-    throw WorkError({.cause = std::string("a stored record is damaged: ") + error.what()});
+    throw WorkError(
+        {.cause = std::string("a stored record is damaged: ") + error.what(),
+         .hint = "use another --state-dir, or remove the stored runs with 'assay clean --all'"});
   }
 }
 

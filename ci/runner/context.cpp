@@ -4,7 +4,6 @@
 #include <span>
 
 #include "ci/record/verdict.h"
-#include "ci/runner/variables.h"
 #include "ci/triage/cause.h"
 #include "support/digest.h"
 #include "support/encoding.h"
@@ -36,7 +35,7 @@ RunContext::RunContext(const RunStart& start, const WorkList& work, const Worksp
       failed_suites_(past.failed_suites) {}
 
 std::string RunContext::scrub(std::string_view text) const {
-  return mask_urls(masker_.mask(printable(text)));
+  return masker_.mask(printable(text));
 }
 
 std::string RunContext::report(Failure failure, const fs::path& build_dir) {

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "ci/runner/job_report.h"
 
-#include "ci/runner/variables.h"
 #include "ci/triage/cause.h"
 #include "support/digest.h"
 
@@ -17,8 +16,7 @@ void copy_masked(const fs::path& from, const fs::path& to, const Masker& masker)
     return;
   }
   const std::string content = read_file(from);
-  write_file(to,
-             content.find('\0') == std::string::npos ? mask_urls(masker.mask(content)) : content);
+  write_file(to, content.find('\0') == std::string::npos ? masker.mask(content) : content);
 }
 
 }  // namespace

@@ -47,7 +47,9 @@ Strings suites_left_out(const matrix::Project& project, const WorkList& work,
 
 void use_tree(WorkList& work, const fs::path& tree) {
   if (!fs::is_directory(tree)) {
-    throw UserError({.cause = "--build-dir " + tree.string() + ": there is no such folder"});
+    throw UserError(
+        {.cause = "--build-dir " + tree.string() + ": there is no such folder",
+         .hint = "name a tree that is built, or leave the flag out to have assay build one"});
   }
   if (work.builds.size() > 1) {
     throw UserError(
@@ -153,7 +155,7 @@ RunPlan plan_run(const ProjectFile& file, const RunOrder& order, const Workspace
                  .against = order.against ? order.against->name : "",
                  .against_commit = order.against ? order.against->commit : "",
                  .config_path = file.path,
-                 .config = mask_urls(masker.mask(file.text)),
+                 .config = masker.mask(file.text),
                  .config_digest = digest_of({file.text}),
 
                  .machine = workspace.machine,

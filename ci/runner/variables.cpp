@@ -15,23 +15,6 @@ bool belongs_to_session(std::string_view name) {
   return session.found_in(name) && name != "CCACHE_NODIRECT";
 }
 
-/// The secret is group 2 or 5.
-const Regex& url_secret() {
-  static const Regex pattern(
-      R"re((https?://)([\w%.~-]{16,})(@)|)re"
-      R"re(([?&](?i:[\w-]*(?:token|secret|password|signature|credential|api[_-]?key)|key|sig|auth)=)([^\s&#"'<>*$]{6,}))re");
-  return pattern;
-}
-
-void learn_urls(Masker& masker, std::string_view text) {
-  if (!contains(text, "://")) return;
-  while (const auto match = url_secret().first(text)) {
-    const std::string_view secret = (*match)[2].empty() ? (*match)[5] : (*match)[2];
-    masker.learn({{"TOKEN", std::string(secret)}});
-    text = text.substr(static_cast<std::size_t>(secret.end() - text.begin()));
-  }
-}
-
 /// The part of `environment` that is recorded, or the part that is not.
 Environment part_of(Environment environment, const matrix::Project& project, bool recorded) {
   const Masker masker = masker_for(project, environment);
@@ -61,16 +44,11 @@ Environment cleaned(Environment inherited, const matrix::Project& project) {
   return inherited;
 }
 
-std::string mask_urls(std::string text) {
-  if (!contains(text, "://")) return text;
-  return url_secret().replace(std::move(text), R"(\1\4***\3)");
-}
-
 Masker masker_for(const matrix::Project& project, const Environment& environment) {
   Masker masker(project.secrets);
   masker.learn(environment);
-  for (const auto& variable : environment) learn_urls(masker, variable.second);
-  for (const auto& url : project.diagnose_urls) learn_urls(masker, url);
+  for (const auto& variable : environment) masker.learn_urls(variable.second);
+  for (const auto& url : project.diagnose_urls) masker.learn_urls(url);
   return masker;
 }
 

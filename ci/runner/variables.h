@@ -10,9 +10,6 @@ namespace assay::ci {
 /// `inherited` without the variables that would silently change which tests run, or their seeds.
 Environment cleaned(Environment inherited, const matrix::Project& project);
 
-/// Masks what `Masker` does not know for a secret: a token as a URL's user or in its query.
-std::string mask_urls(std::string text);
-
 /// Knows the secrets of `environment` and of the project's URLs.
 Masker masker_for(const matrix::Project& project, const Environment& environment);
 

@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "ci/record/json.h"
-#include "ci/store/base64.h"
 #include "ci/store/bundle.h"
 #include "ci/store/bundle_check.h"
+#include "support/base64.h"
 #include "support/encoding.h"
 #include "support/errors.h"
 #include "support/gzip.h"
@@ -153,16 +153,22 @@ Bundle read_text(std::string_view text) {
   return bundle;
 }
 
+/// Unpacks twice, so that one which is too large is refused in no memory.
 std::string unpacked(std::string_view bytes) {
-  std::string text;
+  std::uint64_t size = 0;
   Gunzip gunzip;
   gunzip.feed(bytes, [&](std::string_view piece) {
-    text += piece;
-    if (text.size() == piece.size() && !is_bundle(text)) check_format(text);
-    if (text.size() > largest_bundle)
-      throw UserError({.cause = "it is larger than " + format_size(largest_bundle)});
+    if (size == 0 && !is_bundle(piece)) check_format(piece);
+    size += piece.size();
+    if (size > largest_bundle) {
+      throw UserError({.cause = "it is larger than " + format_size(largest_bundle),
+                       .hint = "export the run in shards, or with fewer artifacts"});
+    }
   });
   if (!gunzip.is_complete()) refuse("it is cut short");
+  std::string text;
+  text.reserve(size);
+  Gunzip().feed(bytes, [&](std::string_view piece) { text += piece; });
   return text;
 }
 
@@ -194,7 +200,8 @@ Bundle read_bundle(std::string_view bytes, const std::string& name) {
   try {
     std::string text;
     if (is_gzip(bytes)) bytes = text = unpacked(bytes);
-    if (!bytes.starts_with(bundle_mark) && is_bundle(bytes)) bytes = text = decode_text(bytes);
+    const bool is_plain = bytes.starts_with(bundle_mark) && !contains(bytes.substr(0, 64), "\r");
+    if (!is_plain && is_bundle(bytes)) bytes = text = decode_text(bytes);
     return read_text(bytes);
   } catch (const UserError& error) {
     Problem problem = error.problem();

@@ -2,8 +2,8 @@
 #include <nlohmann/json.hpp>
 
 #include "ci/record/json.h"
-#include "ci/store/base64.h"
 #include "ci/store/bundle.h"
+#include "support/base64.h"
 #include "support/hasher.h"
 
 namespace assay::ci {

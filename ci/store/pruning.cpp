@@ -50,7 +50,8 @@ Pruning prune_runs(const StateDir& state, const Retention& retention) {
   store.remove_runs(unwanted);
   for (const auto& id : unwanted) {
     if (!remove_tree(state.reports(id)))
-      throw WorkError({.cause = "cannot remove " + state.reports(id).string()});
+      throw WorkError({.cause = "cannot remove " + state.reports(id).string(),
+                       .hint = "remove it as the user who owns its files"});
   }
   if (!fs::exists(state.reports("latest"))) fs::remove(state.reports("latest"));
   return {.runs = unwanted.size(), .freed = before - std::min(before, size())};

@@ -46,7 +46,9 @@ std::uintmax_t StateDir::clean(bool runs_too) const {
   std::uintmax_t freed = 0;
   for (const auto& path : paths) {
     freed += size_on_disk(path);
-    if (!remove_tree(path)) throw WorkError({.cause = "cannot remove " + path.string()});
+    if (!remove_tree(path))
+      throw WorkError({.cause = "cannot remove " + path.string(),
+                       .hint = "remove it as the user who owns its files"});
   }
   return freed;
 }

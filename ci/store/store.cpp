@@ -210,7 +210,11 @@ std::optional<std::string> Store::find_run(const std::string& start) {
 
 RunStart Store::load_start(const std::string& id) {
   const auto record = database_.value("SELECT start_record FROM runs WHERE id = ?", {id});
-  if (!record) throw UserError({.cause = "no run has the id '" + id + "'"});
+  if (!record)
+    throw UserError(
+        {.cause = "no run has the id '" + id + "'",
+         .hint =
+             "'assay show' gives the last run's id; --state-dir chooses another folder of runs"});
   return from_json_text<RunStart>(*record);
 }
 
@@ -224,7 +228,11 @@ Run Store::load_records(const std::string& id) {
                   run.start = from_json_text<RunStart>(row[1]);
                   run.end = from_json_text<RunEnd>(row[2]);
                 });
-  if (number.empty()) throw UserError({.cause = "no run has the id '" + id + "'"});
+  if (number.empty())
+    throw UserError(
+        {.cause = "no run has the id '" + id + "'",
+         .hint =
+             "'assay show' gives the last run's id; --state-dir chooses another folder of runs"});
   run.results = load_table<Result>(database_, "results", number);
   run.failures = load_table<Failure>(database_, "failures", number);
   run.batches = load_table<Batch>(database_, "batches", number);

@@ -12,8 +12,6 @@
 namespace assay::ci {
 namespace {
 
-constexpr std::size_t largest_file = std::size_t{256} << 20U;
-
 std::string from_latin1(std::string_view bytes) {
   std::string text;
   for (const char c : bytes) {
@@ -38,13 +36,17 @@ std::string as_utf8(std::string_view bytes) {
 }  // namespace
 
 XmlFile::XmlFile(std::string_view bytes, std::string name) : name_(std::move(name)) {
-  if (bytes.size() > largest_file) {
+  if (bytes.size() > largest_xml_file) {
     throw UserError({.place = {.file = name_},
-                     .cause = "the file is larger than " + format_size(largest_file)});
+                     .cause = "the file is larger than " + format_size(largest_xml_file),
+                     .hint = "have the runner write several files, or keep less output in it"});
   }
   text_ = as_utf8(bytes);
   if (trim(text_).empty())
-    throw UserError({.place = {.file = name_}, .cause = "the file is empty"});
+    throw UserError(
+        {.place = {.file = name_},
+         .cause = "the file is empty",
+         .hint = "the runner may have been killed before it wrote it; look at its log"});
   // Line ends in an attribute stay, since some runners write a message there as it is.
   constexpr unsigned options = pugi::parse_cdata | pugi::parse_escapes;
   const auto result =
@@ -65,10 +67,13 @@ void XmlFile::refuse(pugi::xml_node node, const std::string& cause) const {
 void XmlFile::refuse_at(std::ptrdiff_t offset, const std::string& cause) const {
   const auto before = std::string_view(text_).substr(0, static_cast<std::size_t>(offset));
   const std::size_t line_start = before.rfind('\n') + 1;
-  throw UserError({.place = {.file = name_,
-                             .line = static_cast<int>(std::ranges::count(before, '\n')) + 1,
-                             .column = static_cast<int>(before.size() - line_start) + 1},
-                   .cause = cause});
+  throw UserError(
+      {.place = {.file = name_,
+                 .line = static_cast<int>(std::ranges::count(before, '\n')) + 1,
+                 .column = static_cast<int>(before.size() - line_start) + 1},
+       .cause = cause,
+       .hint =
+           "the runner may have been killed while it wrote it; 'assay triage' reads its log too"});
 }
 
 }  // namespace assay::ci

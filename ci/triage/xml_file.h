@@ -7,6 +7,8 @@
 
 namespace assay::ci {
 
+inline constexpr std::size_t largest_xml_file = std::size_t{256} << 20U;
+
 /// An XML file as test runners write it: in UTF-8, UTF-16 or Latin-1, and with bytes that XML
 /// forbids. Its values may still hold such bytes, except NUL.
 class XmlFile {

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: Apache-2.0
-target_sources(assay PRIVATE candidate.cpp settings.cpp terms_flags.cpp validate.cpp verify.cpp)
+target_sources(assay_cli PRIVATE candidate.cpp settings.cpp terms_flags.cpp validate.cpp verify.cpp)

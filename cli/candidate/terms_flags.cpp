@@ -17,7 +17,9 @@ void add_terms_flags(CommandLine& command, TermsFlags& flags) {
                "Its git repository (default: the one around here)");
   command.text("--tag", "TAG", flags.tag,
                "The candidate's tag (default: the one with its version)");
-  command.text("--policy", "NAME", flags.policy, "asf, asf-incubating or basic")
+  command
+      .text("--policy", "NAME", flags.policy,
+            "The rules to apply (default: by the name and place of the archive)")
       .one_of({"asf", "asf-incubating", "basic"});
   command.list("--source", "GLOB", flags.sources,
                "The source archives, if their names do not tell");
@@ -105,11 +107,6 @@ release::Outside outside_for(const TermsFlags& flags, const Options& options,
       .say = [meter](std::string_view verb, const std::string& text) { meter->say(verb, text); },
       .advance = [meter](std::string_view verb, const std::string& name, std::uint64_t done,
                          std::uint64_t total) { meter->advance(verb, name, done, total); }};
-}
-
-int exit_code_of(ci::Verdict verdict) {
-  if (verdict == ci::Verdict::failed) return exit_subject_failed;
-  return verdict == ci::Verdict::passed ? exit_ok : exit_incomplete;
 }
 
 int until_stopped(const std::stop_token& stop, const std::function<int()>& work) {

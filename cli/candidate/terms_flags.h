@@ -41,8 +41,6 @@ void refuse_to_overwrite(const std::string& output, const Strings& inputs,
 release::Outside outside_for(const TermsFlags& flags, const Options& options,
                              const std::stop_token& stop);
 
-int exit_code_of(ci::Verdict verdict);
-
 /// Gives `exit_interrupted` in place of the error by which a stop ends `work`.
 int until_stopped(const std::stop_token& stop, const std::function<int()>& work);
 

@@ -5,6 +5,7 @@
 #include "cli/cell_choice.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/verdict.h"
 #include "matrix/selection.h"
 #include "release/checks/verify.h"
 #include "reports/candidate/verification.h"
@@ -27,7 +28,9 @@ struct ValidateFlags {
 
 std::optional<Mail> mail_to_answer(const ValidateFlags& flags, const ReleaseSettings& settings) {
   if (flags.reply_to.empty()) return std::nullopt;
-  if (flags.reply_to == "-") throw UserError({.cause = "--reply-to needs a file"});
+  if (flags.reply_to == "-")
+    throw UserError({.cause = "--reply-to needs a file",
+                     .hint = "save the vote mail as an .eml file, and name that"});
   auto mail = parse_mail(release::read_text_source(settings.source(flags.reply_to, "")));
   if (!mail) {
     throw UserError({.place = {.file = flags.reply_to},

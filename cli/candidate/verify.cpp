@@ -6,6 +6,7 @@
 #include "cli/candidate/terms_flags.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/verdict.h"
 #include "reports/candidate/verification.h"
 
 namespace assay::cli {

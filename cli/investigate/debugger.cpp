@@ -26,7 +26,8 @@ void become_debugger(const std::vector<ci::ByHand>& commands, const ci::Workspac
   for (const auto& [stage, command] : std::span(commands).first(commands.size() - 1)) {
     if (wait_for(spawn(command, {.out = STDERR_FILENO, .err = STDERR_FILENO})) != 0 &&
         stage == ci::Stage::setup)
-      throw WorkError({.cause = "the test's set-up failed: " + command.argv[0]});
+      throw WorkError({.cause = "the test's set-up failed: " + command.argv[0],
+                       .hint = "run 'assay repro' without --debug to see its output"});
   }
 
   Strings variables;

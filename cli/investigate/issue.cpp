@@ -81,8 +81,8 @@ std::string write_issue(const Stored& stored, const Locations& locations, const 
   const matrix::Project& own = present.project;
   if (!flags.offline) survey.urls = ci::check_urls(own, workspace.environment, {});
   // A value may have been declared secret only since the run.
-  return ci::mask_urls(ci::masker_for(own, workspace.environment)
-                           .mask(reports::issue_text(failure, run, survey, flags.disclosure)));
+  return ci::masker_for(own, workspace.environment)
+      .mask(reports::issue_text(failure, run, survey, flags.disclosure));
 }
 
 }  // namespace assay::cli

@@ -103,7 +103,8 @@ int repro_command(const Options& options, const ReproFlags& given) {
   ReproFlags flags = given;
   std::string& id = flags.subject.id;
   if (flags.debug && options.json)
-    throw UserError({.cause = "--debug opens gdb, and so gives no JSON"});
+    throw UserError({.cause = "--debug opens gdb, and so gives no JSON",
+                     .hint = "leave out --json, or use --locals"});
   if (flags.log.empty() && (is_url(id) || ci::is_bundle_file(locate(options).start / id)))
     std::swap(flags.log, id);
   if (!flags.log.empty()) return repro_from_elsewhere(options, flags);

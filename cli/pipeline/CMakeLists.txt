@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: Apache-2.0
-target_sources(assay PRIVATE bundles.cpp export.cpp imported.cpp merge.cpp pipeline.cpp run_flags.cpp)
+target_sources(assay_cli PRIVATE bundles.cpp export.cpp imported.cpp merge.cpp pipeline.cpp run_flags.cpp)

@@ -17,7 +17,8 @@ struct ExportFlags {
 
 int export_command(const Options& options, const ExportFlags& flags) {
   if (flags.output == "-" && options.json)
-    throw UserError({.cause = "-o - and --json both need standard output"});
+    throw UserError({.cause = "-o - and --json both need standard output",
+                     .hint = "give -o a file, or leave out --json"});
   const Locations locations = locate(options);
   const ci::Run run = read_stored(locations, flags.id).run;
   ci::Store store(locations.state.database());

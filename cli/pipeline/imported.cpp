@@ -25,7 +25,10 @@ ci::Bundle open_bundle(std::string_view bytes, const std::string& name,
 }
 
 std::string failure_named(const ci::Run& run, const std::string& wanted, const std::string& name) {
-  if (run.groups.empty()) throw UserError({.place = {.file = name}, .cause = "it has no failure"});
+  if (run.groups.empty())
+    throw UserError({.place = {.file = name},
+                     .cause = "it has no failure",
+                     .hint = "'assay merge' shows what a bundle holds"});
   const std::string start = to_lower(wanted);
   Strings matches;
   Strings known;

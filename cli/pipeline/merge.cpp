@@ -65,7 +65,9 @@ class Gatherer {
       const std::string fallback = is_cell_name(stem) ? stem : "junit";
       auto input = ci::junit_cell(cell.empty() ? fallback : cell, name, bytes, masker_);
       if (input.bundle.run.results.empty())
-        throw UserError({.place = {.file = name}, .cause = "it has no tests"});
+        throw UserError({.place = {.file = name},
+                         .cause = "it has no tests",
+                         .hint = "check that the runner ran any, or leave the file out"});
       order_.inputs.push_back(std::move(input));
     } catch (const Error& error) {
       if (!first_problem_) first_problem_ = error.problem();

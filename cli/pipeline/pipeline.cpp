@@ -6,9 +6,12 @@
 #include "reports/pipeline/documents.h"
 #include "reports/pipeline/jenkinsfile.h"
 #include "support/encoding.h"
+#include "support/http.h"
 
 namespace assay::cli {
 namespace {
+
+constexpr std::size_t largest_jenkinsfile = std::size_t{1} << 20U;
 
 struct JenkinsFlags {
   std::string output;
@@ -56,7 +59,9 @@ int jenkins_command(const Options& options, const JenkinsFlags& flags) {
   const fs::path path = prints || flags.output.empty() ? locations.root / "Jenkinsfile"
                                                        : locations.start / flags.output;
   const std::string name = path.lexically_relative(locations.start);
-  const auto present = fs::is_regular_file(path) ? try_read_file(path) : std::nullopt;
+  const auto present = fs::is_regular_file(path)
+                           ? std::optional(read_source(path, {}, {}, largest_jenkinsfile))
+                           : std::nullopt;
   JenkinsFlags asked = flags;
   asked.force = flags.force || prints;
   const std::string text = reports::jenkinsfile(file.project, location_flags(locations),

@@ -18,7 +18,9 @@ void refuse_with_slurm(const ci::RunOrder& order) {
       {"--packed", !order.packed_dir.empty()},
   }};
   for (const auto& [name, is_given] : flags) {
-    if (is_given) throw UserError({.cause = std::string(name) + " does not work with --on slurm"});
+    if (is_given)
+      throw UserError({.cause = std::string(name) + " does not work with --on slurm",
+                       .hint = "leave out one of the two"});
   }
 }
 

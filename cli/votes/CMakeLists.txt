@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: Apache-2.0
-target_sources(assay PRIVATE announce.cpp call.cpp cancel.cpp common.cpp tally.cpp vote.cpp)
+target_sources(assay_cli PRIVATE announce.cpp call.cpp cancel.cpp common.cpp tally.cpp vote.cpp)

@@ -52,7 +52,8 @@ Axis read_axis(const Node& node) {
     if (!child.is_scalar()) fail_as_axis(node, child, "text");
     check_value_name(child.scalar, *child.source, child.span);
     if (find_named(axis.values, child.scalar)) {
-      child.fail(fmt::format("repeated value '{}' of axis '{}'", child.scalar, axis.name));
+      child.fail(fmt::format("repeated value '{}' of axis '{}'", child.scalar, axis.name),
+                 "remove one of the two");
     }
     axis.values.push_back({.name = child.scalar});
   }
@@ -67,7 +68,8 @@ std::vector<Axis> read_axes(const Node& node) {
     values += entry.children.size();
     if (axes.size() == limits::axes || values > limits::axis_values) {
       entry.fail_at_key(fmt::format("the matrix has more than {} axes or {} values", limits::axes,
-                                    limits::axis_values));
+                                    limits::axis_values),
+                        "split it over several project files, and choose one with --config");
     }
     axes.push_back(read_axis(entry));
   }

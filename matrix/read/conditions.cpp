@@ -73,7 +73,8 @@ Selector read_selector(const Node& node, const Matrix& matrix, Empty empty) {
   }
   if (entries.size() > limits::entries) {
     node.fail_at_key(
-        fmt::format("{} has more than {} entries", yaml::in_quotes(node.key), limits::entries));
+        fmt::format("{} has more than {} entries", yaml::in_quotes(node.key), limits::entries),
+        "one entry can list several values, as {cc: [gcc, clang]}");
   }
   Selector selector;
   for (const Node& entry : entries)

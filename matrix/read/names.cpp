@@ -18,7 +18,8 @@ bool matches_whole(const Regex& pattern, std::string_view text) {
 
 void check_length(std::string_view name, const yaml::Source& source, yaml::Span span) {
   if (name.size() <= limits::name_bytes) return;
-  source.fail(span, fmt::format("a name can have at most {} bytes", limits::name_bytes));
+  source.fail(span, fmt::format("a name can have at most {} bytes", limits::name_bytes),
+              "choose a shorter one");
 }
 
 }  // namespace

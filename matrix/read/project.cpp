@@ -66,7 +66,8 @@ Strings read_plan_suites(const Node& node, const Strings& known) {
     if (!contains(known, name)) {
       item.fail("unknown suite " + yaml::in_quotes(name), did_you_mean(name, known));
     }
-    if (contains(suites, name)) item.fail("repeated suite " + yaml::in_quotes(name));
+    if (contains(suites, name))
+      item.fail("repeated suite " + yaml::in_quotes(name), "remove one of the two");
     suites.push_back(name);
   }
   return suites;

@@ -29,7 +29,8 @@ Strings read_each_filled(const Node& node) {
 
 const Node& required(const Node& map, const char* key) {
   const Node* value = map.find(key);
-  if (!value) map.fail(fmt::format("an entry of '{}' has no '{}'", map.key, key));
+  if (!value)
+    map.fail(fmt::format("an entry of '{}' has no '{}'", map.key, key), "add that key to it");
   return *value;
 }
 

@@ -148,7 +148,9 @@ std::vector<Template> Scope::words(const Node& node) const {
 std::vector<Template> Scope::program(const Node& node) const {
   std::vector<Template> result = words(node);
   const std::string first = result.empty() ? "" : marked_text(result.front());
-  if (first.empty()) node.fail(fmt::format("{} names no program", yaml::in_quotes(node.key)));
+  if (first.empty())
+    node.fail(fmt::format("{} names no program", yaml::in_quotes(node.key)),
+              "start it with the program to run");
   const auto equals = first.find('=');
   if (equals != std::string::npos && is_variable_name(first.substr(0, equals))) {
     const std::string assignment = first.substr(0, equals + 1);

@@ -43,7 +43,8 @@ Value Expander::result(std::string text) {
 std::string Expander::text_of(std::string_view text) {
   if (++depth_ > limits::settings_nesting) {
     throw UserError({.cause = fmt::format("references are nested more than {} levels deep",
-                                          limits::settings_nesting)});
+                                          limits::settings_nesting),
+                     .hint = "keep only the settings that matter, or use --cell"});
   }
   spend(text.size() + reference_bytes);
   std::string expanded;

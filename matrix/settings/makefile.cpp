@@ -248,7 +248,8 @@ class Reader {
   void begin(std::string_view condition, bool is_chained) {
     if (open_.size() == limits::settings_nesting) {
       throw UserError({.cause = fmt::format("conditionals are nested more than {} levels deep",
-                                            limits::settings_nesting)});
+                                            limits::settings_nesting),
+                       .hint = "keep only the settings that matter, or use --cell"});
     }
     Conditional conditional{.start = line_, .is_dead = !is_read(), .is_chained = is_chained};
     if (!conditional.is_dead) {
@@ -277,7 +278,9 @@ class Reader {
       return {.text = variable.text, .unknown = variable.unknown};
     }
     const auto sides = parse_comparison(operands);
-    if (!sides) throw UserError({.cause = R"(this condition is neither (A,B) nor "A" "B")"});
+    if (!sides)
+      throw UserError({.cause = R"(this condition is neither (A,B) nor "A" "B")",
+                       .hint = "write it as ifeq ($(NAME), VALUE)"});
     const Value left = expander_.expand(sides->first);
     const Value right = expander_.expand(sides->second);
     return {.text = left.text == right.text ? "equal" : "",

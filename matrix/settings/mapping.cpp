@@ -81,7 +81,8 @@ Terms terms_of(const Matrix& matrix, const Strings& texts) {
   const std::vector<Terms> choices = read_choices(matrix, texts);
   const auto has_several = [](const auto& term) { return term.second.size() > 1; };
   if (choices.size() > 1 || std::ranges::any_of(choices[0], has_several)) {
-    throw UserError({.cause = "--cell-from makes one cell, so --cell can give an axis one value"});
+    throw UserError({.cause = "--cell-from makes one cell, so --cell can give an axis one value",
+                     .hint = "leave out the other values"});
   }
   return choices[0];
 }

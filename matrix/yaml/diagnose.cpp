@@ -99,7 +99,8 @@ void fail_syntax(const Source& source, const Stop& stop) {
                 "close it, and put quotes around text that holds ': ', a bracket or a brace");
   }
   if (contains(message, "flow end")) {
-    source.fail(token, "this closes a bracket or a brace that is not open");
+    source.fail(token, "this closes a bracket or a brace that is not open",
+                "remove it, or put the text in quotes");
   }
   if (contains(message, "illegal map value") || contains(message, "end of map not found") ||
       contains(message, "end of sequence not found")) {

@@ -97,7 +97,8 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& value) override {
     const Span span = scalar_span(source_, start_of(mark), value);
-    if (value.find('\0') != std::string::npos) source_.fail(span, "text cannot hold a zero byte");
+    if (value.find('\0') != std::string::npos)
+      source_.fail(span, "text cannot hold a zero byte", "remove it");
     count(span, value.size());
     add({.type = Node::Type::scalar, .scalar = value, .source = &source_, .span = span}, anchor);
   }
@@ -106,7 +107,8 @@ class TreeBuilder final : public YAML::EventHandler {
     const Span span = token_span(source_, offset_of(mark));
     const auto found = anchors_.find(anchor);
     if (found == anchors_.end()) {
-      source_.fail(span, "this alias stands inside the value that it names");
+      source_.fail(span, "this alias stands inside the value that it names",
+                   "move the alias out of that value");
     }
     count_copy(found->second, span, open_.size());
     add(found->second, YAML::NullAnchor);
@@ -180,7 +182,8 @@ class TreeBuilder final : public YAML::EventHandler {
       key.fail("'{{' starts a map inside a map",
                "a reference starts with a dollar sign: ${{ source.dir }}");
     }
-    key.fail("a key must be a short piece of text");
+    key.fail("a key must be a short piece of text",
+             "look for a missing value or wrong indentation before it");
   }
 
   static void name(Node& node, const Node& key) {
@@ -195,15 +198,18 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void check_depth(Span span, std::size_t depth) const {
     if (depth < limits::nesting) return;
-    source_.fail(span, fmt::format("lists and maps are nested more than {} deep", limits::nesting));
+    source_.fail(span, fmt::format("lists and maps are nested more than {} deep", limits::nesting),
+                 "look for a bracket that is never closed");
   }
 
   void count(Span span, std::size_t bytes) {
     bytes_ += bytes;
     if (++nodes_ <= limits::nodes && bytes_ <= limits::text_bytes) return;
-    source_.fail(span, fmt::format("with its aliases expanded, the file has more than {} keys and "
-                                   "values or {} KiB of text",
-                                   limits::nodes, limits::text_bytes / limits::kib));
+    source_.fail(span,
+                 fmt::format("with its aliases expanded, the file has more than {} keys and "
+                             "values or {} KiB of text",
+                             limits::nodes, limits::text_bytes / limits::kib),
+                 "look for aliases that repeat one another");
   }
 
   void count_copy(const Node& node, Span alias, std::size_t depth) {

@@ -14,7 +14,8 @@ LeftOutList parse_left_out(std::string_view bytes, const std::string& file) {
   static const Regex entry(R"(^(#\d{1,9}|[0-9a-fA-F]{7,40})(?:[\s:,][\s:,#-]*(.*))?$)");
   if (bytes.size() > largest_left_out_list) {
     throw UserError({.place = {.file = file},
-                     .cause = "the list is larger than " + format_size(largest_left_out_list)});
+                     .cause = "the list is larger than " + format_size(largest_left_out_list),
+                     .hint = "check that it is the right file"});
   }
   const std::string text = printable(decode_text(bytes));
   LeftOutList list{.file = file};

@@ -38,7 +38,8 @@ void trust_project_file(Candidate& candidate, const ReadOwnFile& read) {
     const auto list = read(safe_path(name).value_or(""));
     if (!list)
       throw UserError({.place = {.file = "the candidate's assay.yaml"},
-                       .cause = "'exclude_from' names " + name + ", which the candidate lacks"});
+                       .cause = "'exclude_from' names " + name + ", which the candidate lacks",
+                       .hint = "leave out --trust-project-file, and tell the release manager"});
     for (auto& pattern : patterns_in(*list)) theirs.exclude.push_back(std::move(pattern));
   }
   adopt_settings(candidate.terms.release, theirs);
@@ -150,7 +151,9 @@ Candidate read_candidate(const std::string& source, Terms terms, bool copies, co
 
 Candidate read_checkout(const fs::path& dir, Terms terms, const Outside& outside) {
   if (!fs::is_directory(dir))
-    throw UserError({.place = {.file = dir}, .cause = "--checkout needs a folder"});
+    throw UserError({.place = {.file = dir},
+                     .cause = "--checkout needs a folder",
+                     .hint = "name the top of a source tree"});
   Candidate candidate{.kind = Candidate::Kind::checkout,
                       .terms = std::move(terms),
                       .staging = {.folder = dir, .origin = dir}};
@@ -176,7 +179,9 @@ Candidate read_checkout(const fs::path& dir, Terms terms, const Outside& outside
 Candidate read_tag(Terms terms, const fs::path& dir, const fs::path& work, const Outside& outside) {
   Candidate candidate{.kind = Candidate::Kind::tag, .terms = std::move(terms)};
   candidate.tag = find_tag(candidate.terms, std::nullopt, {}, "", work, outside);
-  if (!candidate.tag.tree) throw WorkError({.cause = candidate.tag.absence});
+  if (!candidate.tag.tree)
+    throw WorkError({.cause = candidate.tag.absence,
+                     .hint = "name the repository with --repo, and fetch the tag into it"});
   const TagTree& tree = *candidate.tag.tree;
   candidate.staging.origin = tree.repository;
   if (!candidate.terms.vote_mail.empty())

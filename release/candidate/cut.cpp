@@ -71,7 +71,8 @@ void prepare(const matrix::Release& release, const Version& version, std::int64_
         {.place = step.words.front().place,
          .cause = "this step of 'prepare' ended with status " + std::to_string(done.status) + "\n" +
                   std::string(trim(
-                      output.substr(output.size() - std::min<std::size_t>(output.size(), 2000))))});
+                      output.substr(output.size() - std::min<std::size_t>(output.size(), 2000)))),
+         .hint = "mend the step under 'release: prepare', and cut again"});
   }
   Strings undeclared = ci::differences(before, ci::scan_folder(dir, {}));
   const PathSet changed(release.changed);
@@ -160,7 +161,9 @@ Cut cut_candidate(const CutOrder& order, const Outside& outside) {
   const Environment& environment = outside.http.environment;
   const TempDir work;
   const TagSearch search = find_tag(order.terms, std::nullopt, {}, "", work.path(), outside);
-  if (!search.tree) throw WorkError({.cause = search.absence});
+  if (!search.tree)
+    throw WorkError({.cause = search.absence,
+                     .hint = "name the repository with --repo, and fetch the tag into it"});
   const TagTree& tree = *search.tree;
   const Version version = version_in(tree.tag, release.tag);
   Cut cut{.tag = tree.tag,

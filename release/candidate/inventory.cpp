@@ -45,7 +45,8 @@ void mark_sources(std::vector<Artifact>& artifacts, const Terms& terms) {
     if (picked) return;
     if (!terms.sources.empty())
       throw UserError(
-          {.cause = "--source " + join(terms.sources, " ") + ": no archive has such a name"});
+          {.cause = "--source " + join(terms.sources, " ") + ": no archive has such a name",
+           .hint = "give a pattern for the archive's name, such as '*-src.tar.gz'"});
   }
 }
 

@@ -50,8 +50,9 @@ bool import_all(const std::string& place, const std::string& bytes, Keys& keys,
   auto blocks = armoured_blocks(decode_text(bytes));
   std::erase_if(blocks, [](const auto& block) { return block.kind != "PUBLIC KEY BLOCK"; });
   if (blocks.size() > most_blocks) {
-    throw UserError(
-        {.place = {.file = place}, .cause = "it has more than " + count_of(most_blocks, "block")});
+    throw UserError({.place = {.file = place},
+                     .cause = "it has more than " + count_of(most_blocks, "block"),
+                     .hint = "give --keys a file with only the signers' keys"});
   }
   auto ring = std::make_unique<Keyring>();
   int taken = blocks.empty() ? ring->import(bytes) : 0;  // As `gpg --export` writes them.

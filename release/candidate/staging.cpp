@@ -209,7 +209,9 @@ Staging gather(const std::string& source, const fs::path& work, const Outside& o
   } else if (fs::exists(source)) {
     staging = gather_archive(source);
   } else {
-    throw UserError({.place = {.file = source}, .cause = "there is no such file or folder"});
+    throw UserError({.place = {.file = source},
+                     .cause = "there is no such file or folder",
+                     .hint = "name the staging folder, an archive, a URL or the vote mail"});
   }
   if (staging.is_whole && !has_package(staging)) {
     throw UserError(

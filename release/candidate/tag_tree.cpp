@@ -55,7 +55,9 @@ Attributes attributes_in(const Repository& repository, const GitTree& files) {
     const std::string folder = path.substr(0, path.size() - name.size());
     if (!folder.empty() && !folder.ends_with('/')) continue;
     const auto text = repository.blob(entry.id);
-    if (!text) throw WorkError({.cause = "the repository lacks the content of " + path});
+    if (!text)
+      throw WorkError({.cause = "the repository lacks the content of " + path,
+                       .hint = "use a full clone, or give --repo a URL"});
     by_folder[folder] = *text;
   }
   Attributes attributes;
@@ -68,7 +70,9 @@ Attributes attributes_in(const Repository& repository, const GitTree& files) {
 std::string TagTree::blob(const std::string& path) const {
   const File& file = files.at(path);
   auto content = parts.at(file.part).repository.blob(file.entry.id);
-  if (!content) throw WorkError({.cause = "the repository lacks the content of " + path});
+  if (!content)
+    throw WorkError({.cause = "the repository lacks the content of " + path,
+                     .hint = "use a full clone, or give --repo a URL"});
   return std::move(*content);
 }
 
@@ -76,7 +80,10 @@ TagSource::TagSource(std::string place, fs::path work, const Outside& outside)
     : place_(std::move(place)), work_(std::move(work)), outside_(outside) {
   if (is_git_url(place_)) return;
   if (fs::exists(place_)) local_ = Repository::open(place_);
-  if (!local_) throw UserError({.place = {.file = place_}, .cause = "this is no git repository"});
+  if (!local_)
+    throw UserError({.place = {.file = place_},
+                     .cause = "this is no git repository",
+                     .hint = "give --repo a clone of the project, or its URL"});
   place_ = local_->is_bare() ? git_dir(*local_).parent_path() : local_->root();
 }
 

@@ -49,7 +49,9 @@ Unpacker::Unpacker(fs::path top) : top_(std::move(top)) {
 
 fs::path Unpacker::place_of(const std::string& stored) const {
   const auto path = safe_path(stored);
-  if (!path) throw WorkError({.cause = "the path " + stored + " leads out of its folder"});
+  if (!path)
+    throw WorkError({.cause = "the path " + stored + " leads out of its folder",
+                     .hint = "do not unpack this candidate; tell the release manager"});
   return top_ / *path;
 }
 
@@ -99,7 +101,8 @@ void export_tag(const TagTree& tree, const PathSet& excluded, const fs::path& di
     throw_if_stopped(outside.http.stop);
     if (file.rules.is_ignored || excluded.covers(path)) continue;
     if (contains("/" + to_lower(path) + "/", "/.git/"))
-      throw WorkError({.cause = "the tag holds the path " + path});
+      throw WorkError(
+          {.cause = "the tag holds the path " + path, .hint = "remove that path, and tag again"});
     std::string content = exported_content(tree, path, outside.git());
     if (const auto digest = file.rules.is_in_lfs ? lfs_digest(content) : std::nullopt)
       content = from_lfs(tree, path, *digest);

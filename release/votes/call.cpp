@@ -6,6 +6,7 @@
 #include "support/encoding.h"
 #include "support/errors.h"
 #include "support/hasher.h"
+#include "support/http.h"
 #include "support/regex.h"
 
 namespace assay::release {
@@ -21,8 +22,10 @@ CalledFile staged_file(const fs::path& path, const std::string& name, Strings& w
   static const Regex blanks(R"(\s+)");
   CalledFile file{.name = name, .sha512 = hex_digest(Hash::sha512, FileReader(path).as_read())};
   if (!fs::exists(path.string() + ".asc")) warnings.push_back(name + " has no signature");
-  const auto stated = try_read_file(path.string() + ".sha512");
-  if (stated && !contains(blanks.replace(to_lower(decode_text(*stated)), ""), file.sha512)) {
+  if (!fs::exists(path.string() + ".sha512")) return file;
+  constexpr std::size_t largest = std::size_t{16} << 20U;
+  const std::string stated = decode_text(read_source(path.string() + ".sha512", {}, {}, largest));
+  if (!contains(blanks.replace(to_lower(stated), ""), file.sha512)) {
     warnings.push_back(name + ".sha512 does not hold the digest of the file");
   }
   return file;

@@ -112,8 +112,9 @@ std::string unpacked(std::string_view bytes, Posts& result) {
   Gunzip gunzip;
   try {
     gunzip.feed(bytes, [&](std::string_view piece) {
-      if (text.append(piece).size() > most_bytes)
+      if (text.size() + piece.size() > most_bytes)
         throw UserError({.cause = "it unpacks to over 256 MiB"});
+      text += piece;
     });
   } catch (const UserError& error) {
     refuse(result.source, error.problem().cause, "fetch the thread alone, and again");

@@ -11,7 +11,7 @@ namespace assay::reports {
 /// What the target lacks, and a count. With `all`, also what it has.
 std::string backports_text(const release::backports::Audit& audit, bool all, const Style& style);
 
-/// docs/backports.md lists the keys.
+/// docs/json.md lists the keys.
 std::string backports_json(const release::backports::Audit& audit);
 
 }  // namespace assay::reports

@@ -6,6 +6,7 @@
 
 #include "ci/record/json.h"
 #include "reports/backports/backports.h"
+#include "reports/json_values.h"
 #include "support/dates.h"
 
 namespace assay::reports {
@@ -21,10 +22,6 @@ using release::backports::Tip;
 constexpr std::array status_words = {"missing", "reverted", "present"};
 constexpr std::array applies_words = {"cleanly", "conflicts", "empty", "unknown"};
 constexpr std::array fix_words = {"none", "minor", "likely", "severe"};
-
-Json or_null(const std::string& text) {
-  return text.empty() ? Json() : Json(text);
-}
 
 Json tip_json(const Tip& tip) {
   return {{"ref", tip.name}, {"commit", tip.commit}, {"commits", tip.commits}};

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <map>
 
-#include "ci/store/base64.h"
 #include "reports/html/widgets.h"
 #include "reports/phrases.h"
+#include "support/base64.h"
 #include "support/digest.h"
 
 namespace assay::reports::html {
@@ -106,7 +106,7 @@ Html pictures_section(const Page& page, const PictureStore& store, std::uintmax_
 }
 
 std::string data_url(std::string_view content, std::string_view kind) {
-  return fmt::format("data:image/{};base64,{}", kind, ci::to_base64(content));
+  return fmt::format("data:image/{};base64,{}", kind, to_base64(content));
 }
 
 }  // namespace assay::reports::html

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ci/record/json.h"
+#include "reports/json_values.h"
 
 namespace assay::reports {
 namespace {
@@ -14,10 +15,6 @@ std::string document(const Json& members) {
   Json whole = {{"schema", 1}};
   whole.update(members);
   return ci::dump(whole, 2) + "\n";
-}
-
-Json or_null(const std::string& text) {
-  return text.empty() ? Json() : Json(text);
 }
 
 double seconds_in(Duration duration) {

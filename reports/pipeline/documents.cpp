@@ -8,16 +8,13 @@
 #include "ci/record/json.h"
 #include "ci/record/verdict.h"
 #include "ci/store/bundle.h"
+#include "reports/json_values.h"
 #include "support/encoding.h"
 
 namespace assay::reports {
 namespace {
 
 using ci::Json;
-
-Json or_null(const std::string& text) {
-  return text.empty() ? Json() : Json(text);
-}
 
 /// As an expression of Jenkins.
 std::string label_of(const ci::Task& task) {

@@ -11,7 +11,7 @@
 namespace assay::reports {
 
 /// "seed", a tab and the seed; then a line for each task, with tabs between its fields and `-` for
-/// an empty one. docs/jenkins.md lists them.
+/// an empty one. docs/pipelines.md lists them.
 std::string tasks_text(const std::vector<ci::Task>& tasks, const std::string& seed);
 std::string tasks_json(const std::vector<ci::Task>& tasks, const std::string& seed);
 

@@ -24,7 +24,7 @@ struct TriageReport {
 /// Each group with its best example, then the totals. `in_full` shows every failure, whole.
 std::string triage_text(const TriageReport& report, const Style& style, bool in_full);
 
-/// docs/triage.md lists its keys.
+/// docs/json.md lists its keys.
 void write_triage_json(const TriageReport& report, const Write& write);
 
 }  // namespace assay::reports

@@ -2,16 +2,13 @@
 #include <nlohmann/json.hpp>
 
 #include "ci/record/json.h"
+#include "reports/json_values.h"
 #include "reports/triage/triage.h"
 
 namespace assay::reports {
 namespace {
 
 using ci::Json;
-
-Json or_null(const std::string& text) {
-  return text.empty() ? Json() : Json(text);
-}
 
 /// With the keys that a run's failures have, as far as a log can fill them.
 Json failure_entry(const ci::Failure& failure) {

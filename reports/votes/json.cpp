@@ -4,15 +4,14 @@
 #include <nlohmann/json.hpp>
 
 #include "ci/record/json.h"
+#include "reports/json_values.h"
 
 namespace assay::reports {
 namespace {
 
 using ci::Json;
 
-Json or_null(const std::string& text) {
-  return text.empty() ? Json() : Json(text);
-}
+using reports::or_null;
 
 Json or_null(std::optional<bool> value) {
   return value ? Json(*value) : Json();

@@ -8,7 +8,7 @@
 #include "release/votes/tally.h"
 #include "reports/votes/mail_template.h"
 
-// The documents of `assay vote --json`. docs/votes.md lists their keys.
+// The documents of `assay vote --json`. docs/json.md lists their keys.
 namespace assay::reports {
 
 std::string tally_json(const release::Tally& tally, const release::Coverage& coverage,

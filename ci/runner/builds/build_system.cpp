@@ -26,7 +26,8 @@ bool BuildSession::has_ccache(const Environment& variables) const {
 
 void BuildSession::start_afresh() const {
   if (!remove_tree(work.dir)) {
-    throw WorkError({.cause = "cannot empty the build tree " + work.dir.string()});
+    throw WorkError({.cause = "cannot empty the build tree " + work.dir.string(),
+                     .hint = "remove it as the user who owns its files"});
   }
   fs::create_directories(work.dir);
   if (work.in_source) make_private_copy(snapshot, work.source, work.dir);

@@ -89,7 +89,8 @@ std::vector<Mount> mounts_for(const std::vector<fs::path>& folders) {
   std::vector<Mount> mounts;
   for (const auto& [path, read_only] : wanted) {
     if (contains(path.native(), ":") || !path.has_relative_path()) {
-      throw WorkError({.cause = "an engine cannot mount a folder with the name " + path.string()});
+      throw WorkError({.cause = "an engine cannot mount a folder with the name " + path.string(),
+                       .hint = "rename the folder, or choose another with --state-dir"});
     }
     const bool is_covered = !mounts.empty() && is_within(path, mounts.back().path) &&
                             (read_only || !mounts.back().read_only);

@@ -12,7 +12,9 @@ Image expand_image(const std::optional<matrix::Image>& image, const matrix::Look
   if (image->name) {
     const std::string name = image->name->text(lookup);
     if (name.starts_with('-')) {
-      throw UserError({.place = image->name->place, .cause = "'" + name + "' is no image's name"});
+      throw UserError({.place = image->name->place,
+                       .cause = "'" + name + "' is no image's name",
+                       .hint = "write it as NAME:TAG"});
     }
     return {.label = name == "none" ? "" : name};
   }

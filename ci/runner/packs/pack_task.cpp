@@ -83,7 +83,8 @@ std::string try_unpack(RunContext& context, const BuildWork& work, const fs::pat
     foreign = why_foreign(found = manifest, wanted);
     if (!foreign.empty()) return false;
     if (!remove_tree(work.dir)) {
-      throw WorkError({.cause = "cannot empty the build tree " + work.dir.string()});
+      throw WorkError({.cause = "cannot empty the build tree " + work.dir.string(),
+                       .hint = "remove it as the user who owns its files"});
     }
     fs::create_directories(work.dir);
     return true;

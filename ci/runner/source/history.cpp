@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "ci/runner/source/history.h"
 
-#include "ci/runner/variables.h"
 #include "support/digest.h"
 #include "support/encoding.h"
 #include "support/errors.h"
@@ -60,7 +59,9 @@ class Commits {
 
   void add(const fs::path& top, const std::string& prefix, const std::string& commit) {
     auto repository = prefix.empty() ? Repository::discover(top) : submodule_at(top, prefix);
-    if (!repository) throw WorkError({.cause = (top / prefix).string() + " is no git repository"});
+    if (!repository)
+      throw WorkError({.cause = (top / prefix).string() + " is no git repository",
+                       .hint = "run this in a clone of the project, or name one with -C DIR"});
     parts_.push_back({.prefix = prefix, .commit = commit, .repository = *repository});
   }
 
@@ -126,7 +127,8 @@ void write_source(const Source& source, const fs::path& top, Store& store,
     if (entry.id.empty()) wanted.erase(path);
   }
   if (digest_of_tree(wanted) != source.digest) {
-    throw WorkError({.cause = "the record does not add up to the files that were tested"});
+    throw WorkError({.cause = "the record does not add up to the files that were tested",
+                     .hint = "use the failure's 'assay run' line on a checkout of that source"});
   }
   fs::create_directories(destination);
   prune(destination, "", wanted);
@@ -136,8 +138,10 @@ void write_source(const Source& source, const fs::path& top, Store& store,
     if (!content) content = store.blob(entry.id);
     if (!content) content = content_on_disk(top / path, entry);
     if (!content || blob_id(*content) != entry.id) {
-      throw WorkError({.cause = path + " has changed, and no copy of it was kept (files that are "
-                                       "very large or hold a secret are not)"});
+      throw WorkError(
+          {.cause = path + " has changed, and no copy of it was kept (files that are "
+                           "very large or hold a secret are not)",
+           .hint = "put the file back as it was, or use the failure's 'assay run' line"});
     }
     write_entry(destination / path, entry, *content);
   }
@@ -177,11 +181,11 @@ void save_uncommitted(Snapshot& snapshot, Store& store, const Masker& masker) {
   for (const auto& [path, entry] : snapshot.source.changes) {
     if (entry.id.empty() || stored > most_bytes_stored || store.has_blob(entry.id)) continue;
     const auto content = small_content(snapshot.top / path, entry);
-    if (!content || mask_urls(masker.mask(*content)) != *content) continue;
+    if (!content || masker.mask(*content) != *content) continue;
     store.put_blob(entry.id, *content);
     stored += content->size();
   }
-  snapshot.source.diff = mask_urls(masker.mask(printable(diff_of(snapshot))));
+  snapshot.source.diff = masker.mask(printable(diff_of(snapshot)));
 }
 
 void restore_source(const Source& source, const fs::path& top, Store& store,

@@ -4,7 +4,9 @@
 
 #include "ci/runner/suites/suite_kind.h"
 #include "ci/triage/junit.h"
+#include "ci/triage/xml_file.h"
 #include "support/encoding.h"
+#include "support/http.h"
 
 namespace assay::ci {
 namespace {
@@ -29,16 +31,17 @@ Observation observation_of(const JunitCase& test) {
 /// Nothing if there are none. Then `process` has failed, and says why.
 std::vector<JunitCase> read_results(const fs::path& file, Observation& process) {
   std::string problem = "it wrote no results to " + file.string();
-  if (const auto bytes = try_read_file(file); bytes && !trim(*bytes).empty()) {
-    try {
-      auto cases = read_junit(*bytes, file);
+  try {
+    const std::string bytes = fs::exists(file) ? read_source(file, {}, {}, largest_xml_file) : "";
+    if (!trim(bytes).empty()) {
+      auto cases = read_junit(bytes, file);
       if (!cases.empty()) return cases;
       problem = "its results name no test";
-    } catch (const UserError& error) {
-      const int line = error.problem().place.line;
-      problem = "its results cannot be read: " + file.string() +
-                (line > 0 ? ":" + std::to_string(line) : "") + ": " + error.problem().cause;
     }
+  } catch (const UserError& error) {
+    const int line = error.problem().place.line;
+    problem = "its results cannot be read: " + file.string() +
+              (line > 0 ? ":" + std::to_string(line) : "") + ": " + error.problem().cause;
   }
   if (has_exited(process)) {
     process.message = process.status_only ? problem + ", and " + process.message : problem;

@@ -51,7 +51,8 @@ void Channel::throw_no_greeting(const Command& launcher) {
   lseek(errors_.get(), 0, SEEK_SET);
   if (!read_some(errors_.get(), errors)) errors = "it gave no answer";
   throw WorkError(
-      {.cause = "cannot start " + shell_join(launcher.argv) + ": " + shorten(trim(errors), 1000)});
+      {.cause = "cannot start " + shell_join(launcher.argv) + ": " + shorten(trim(errors), 1000),
+       .hint = "check that assay-trace lies beside assay, and is of the same version"});
 }
 
 void Channel::send(const Message& message) {

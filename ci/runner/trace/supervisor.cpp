@@ -3,7 +3,11 @@
 
 #include <sys/eventfd.h>
 
+#include <cerrno>
+#include <system_error>
+
 #include "ci/runner/trace/channel.h"
+#include "support/advice.h"
 #include "support/errors.h"
 
 namespace assay::ci {
@@ -26,6 +30,15 @@ trace::Request request_for(const Command& command, bool trace, bool may_leave_pr
     request.variables.emplace_back(name + '=').append(value);
   }
   return request;
+}
+
+/// A program that the machine had no room to start has not failed: the work could not be done.
+void throw_if_machine_is_short(const Ending& ending) {
+  if (ending.kind != Ending::Kind::not_started) return;
+  for (const int error : {EAGAIN, ENOMEM, EMFILE, ENFILE}) {
+    if (ending.detail.ends_with(std::generic_category().message(error)))
+      throw WorkError({.cause = ending.detail, .hint = advice_for(error)});
+  }
 }
 
 /// Follows one program from its request to its ending.
@@ -163,6 +176,7 @@ Ending Supervisor::run(const Command& command, bool trace, Watcher& watcher,
   } else if (exchange.last_word() == Type::hosting && services) {
     services->add(std::move(channel));
   }
+  throw_if_machine_is_short(ending);
   return ending;
 }
 

@@ -44,12 +44,17 @@ bool is_reachable(int listener) {
   return getsockname(listener, &address, &size) == 0 && connect(probe.get(), &address, size) == 0;
 }
 
+/// To go on without a message would leave assay waiting, or blind to a sanitizer's report. If assay
+/// is gone, the end of stdin says so.
+void deliver(std::string_view wire) {
+  if (!write_all(STDOUT_FILENO, wire) && errno != EPIPE && errno != ECONNRESET) _exit(3);
+}
+
 }  // namespace
 
 void Relay::send(const Message& message) {
   append(wire_, message);
-  // If assay is gone, the end of stdin says so.
-  std::ignore = write_all(STDOUT_FILENO, wire_);
+  deliver(wire_);
   wire_.clear();
 }
 
@@ -132,7 +137,7 @@ void Relay::pump() {
   const auto now = Clock::now();
   if (output.size() >= flood_size) flood_until_ = now + flood_time;
   if (now >= flood_until_ && events.size() < flood_size) rest_until_ = now + rest;
-  if (!is_muted_) std::ignore = write_all(STDOUT_FILENO, wire_);
+  if (!is_muted_) deliver(wire_);
   wire_.clear();
 }
 

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "ci/store/base64.h"
+#include "support/base64.h"
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
 
-namespace assay::ci {
+namespace assay {
 namespace {
 
 constexpr std::string_view digits =
@@ -53,4 +53,4 @@ std::optional<std::string> from_base64(std::string_view text) {
   return bytes;
 }
 
-}  // namespace assay::ci
+}  // namespace assay

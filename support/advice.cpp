@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "support/advice.h"
+
+#include <cerrno>
+
+namespace assay {
+
+std::string advice_for(int error) {
+  switch (error) {
+    case ENOSPC:
+    case EDQUOT:
+    case EFBIG:
+      return "free some space, as with 'assay clean', or write to another disk; 'assay run "
+             "--resume' goes on with a run";
+    case EACCES:
+    case EPERM:
+    case EROFS:
+      return "check its permissions, or name another place; --state-dir DIR moves all that a run "
+             "writes";
+    case ENOENT:
+    case ENOTDIR:
+    case EISDIR:
+    case EEXIST:
+    case ELOOP:
+    case ENAMETOOLONG:
+      return "check the path; a relative one starts at -C DIR, if that is given";
+    case EAGAIN:
+    case EMFILE:
+    case ENFILE:
+    case ENOMEM:
+      return "the machine is short of memory, processes or open files: lower -j, or raise the "
+             "limits that 'ulimit -a' shows";
+    default:
+      return "try again; if it recurs, report it with the output of 'assay diagnose'";
+  }
+}
+
+}  // namespace assay
