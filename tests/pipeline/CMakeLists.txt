@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-assay_test(shards SOURCES bundle_test.cpp jenkins_api_test.cpp merge_test.cpp
+assay_test(shards SOURCES bundle_test.cpp jenkins_api_test.cpp merge_test.cpp slurm_trouble_test.cpp
   LINK assay_sandbox DEPENDS assay gtest_zoo)
 
 assay_test(jenkinsfile SOURCES jenkinsfile_test.cpp LINK assay_sandbox DEPENDS assay)

@@ -135,7 +135,7 @@ class FirstFormat : public Sandbox {
     return resealed(replace_all(fixture, from, to));
   }
 
-  const std::string fixture = read_file(source_root() / "tests/pipeline/fixtures/format-1.assay");
+  const std::string fixture = read_file(source_root() / "tests/formats/1/minimal.assay");
 };
 
 TEST_F(FirstFormat, StillOpens) {
