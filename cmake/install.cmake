@@ -6,7 +6,7 @@ set(data "${CMAKE_INSTALL_DATADIR}")
 set(reference "${CMAKE_BINARY_DIR}/reference")
 
 install(TARGETS assay assay-trace)
-install(FILES "${reference}/assay.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(FILES "${reference}/assay.1.gz" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES "${reference}/assay.bash" DESTINATION "${data}/bash-completion/completions" RENAME assay)
 # Debian's zsh looks in the first below /usr, and in the second below /usr/local.
 foreach(folder vendor-completions site-functions)
@@ -14,6 +14,7 @@ foreach(folder vendor-completions site-functions)
 endforeach()
 install(FILES docs/assay.schema.json DESTINATION "${data}/assay")
 install(FILES README.md ARCHITECTURE.md CONTRIBUTING.md LICENSE TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)  # Where Debian's tools look for it.
 install(DIRECTORY docs examples TYPE DOC PATTERN .assay EXCLUDE)
 
 set(CPACK_GENERATOR DEB TGZ)

@@ -54,7 +54,8 @@ SlurmQueue::SlurmQueue(const Slurm& slurm, std::vector<QueuedTask>& tasks, fs::p
 
 SlurmQueue::~SlurmQueue() {
   try {
-    slurm_.cancel(sent_jobs());
+    if (!sent_jobs().empty()) cancel();
+    sink_.flush();
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): another error is on its way.
   }
 }

@@ -18,8 +18,7 @@ class SlurmTrouble : public Sandbox {
 
 TEST_F(SlurmTrouble, ARefusalIsMaskedAndJobsThatCouldNotBeCancelledAreNamed) {
   env["SLURM_TOKEN"] = "hunter2hunter2";
-  write_script("../bin/sbatch", R"(case $* in *--test-only*) exit ;; esac
-mkdir "$OUTSIDE/first" 2>/dev/null && echo 41 && exit
+  write_script("../bin/sbatch", R"(mkdir "$OUTSIDE/first" 2>/dev/null && echo 41 && exit
 echo "sbatch: error: bad token $SLURM_TOKEN" >&2; exit 1)");
   write_script("../bin/scancel", "false");
   const Captured done = assay({"run", "--on", "slurm"});
