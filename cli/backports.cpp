@@ -11,7 +11,7 @@
 #include "cli/locations.h"
 #include "release/backports/evidence.h"
 #include "support/git_patches.h"
-#include "support/http.h"
+#include "support/input.h"
 
 namespace assay::cli {
 namespace {
@@ -74,8 +74,7 @@ backports::LeftOutList read_left_out(const Options& options, const Locations& lo
   }
   if (name.empty()) return {};
   if (fs::exists(file) && !fs::is_directory(file)) {
-    return backports::parse_left_out(read_source(file, {}, {}, backports::largest_left_out_list),
-                                     name);
+    return backports::parse_left_out(read_input(file, backports::largest_left_out_list), name);
   }
   const bool is_in_work_tree = !repository.is_bare() && is_within(file, repository.root());
   const fs::path path =

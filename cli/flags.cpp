@@ -2,7 +2,9 @@
 #include "cli/flags.h"
 
 #include <CLI/CLI.hpp>
+#include <sstream>
 
+#include "cli/console.h"
 #include "support/errors.h"
 
 namespace assay::cli {
@@ -42,12 +44,29 @@ void add_common(CLI::App& command, Options& options) {
         {.cause = "unknown command '" + unknown[0] + "'", .hint = did_you_mean(unknown[0], names)});
   }
   const Strings extra = program.remaining(true);
+  if (!extra.empty() && extra[0].starts_with("--")) {
+    Strings flags;
+    for (const CLI::Option* option : innermost->get_options()) flags.push_back(option->get_name());
+    const std::string hint = did_you_mean(split(extra[0], '=')[0], flags);
+    if (hint.starts_with("did you mean"))
+      throw UserError({.cause = "unexpected: " + shell_join(extra), .hint = hint});
+  }
   throw UserError({.cause = extra.empty() ? error.what() : "unexpected: " + shell_join(extra),
                    .hint = "see '" + typed + " --help'"});
 }
 
+/// Which flags exclude each other would crowd out the help, and the error says it.
+class BriefHelp final : public CLI::Formatter {
+ public:
+  std::string make_option_opts(const CLI::Option* option) const override {
+    const std::string usual = CLI::Formatter::make_option_opts(option);
+    return usual.substr(0, usual.find(" Excludes:"));
+  }
+};
+
 void declare_program(CLI::App& app, Options& options, void (*add_commands)(CommandLine&)) {
   app.name("assay");
+  app.formatter(std::make_shared<BriefHelp>());
   app.description(
       "Proves a release candidate: builds every configuration, runs the suites, and turns\n"
       "each failure into a seed, a backtrace and a reproduction.");
@@ -57,7 +76,7 @@ void declare_program(CLI::App& app, Options& options, void (*add_commands)(Comma
   CommandLine program(app, options);
   add_commands(program);
   app.footer(std::string(example_label) +
-             "assay run --plan full\n\n"
+             "assay init && assay run\n\n"
              "Exit codes: 0 all is well, 1 the project failed, 2 wrong usage or input,\n"
              "3 the work could not be completed, 130 interrupted.");
 }
@@ -196,9 +215,17 @@ std::optional<int> parse_flags(int argc, const char* const* argv, Options& optio
   declare_program(app, options, add_commands);
   options.version = ASSAY_VERSION;
   try {
-    app.parse(argc, argv);
+    std::vector<const char*> words(argv, argv + argc);
+    if (argc > 1 && std::string_view(words[1]) == "help") {
+      words.erase(words.begin() + 1);
+      words.push_back("--help");
+    }
+    app.parse(argc, words.data());
   } catch (const CLI::Success& request) {
-    return app.exit(request);
+    std::ostringstream text;
+    const int code = app.exit(request, text);
+    print(text.str());
+    return code;
   } catch (const CLI::ParseError& error) {
     refuse(app, error);
   }

@@ -7,6 +7,7 @@
 #include "matrix/limits.h"
 #include "reports/formats.h"
 #include "support/encoding.h"
+#include "support/input.h"
 
 namespace assay::cli {
 namespace {
@@ -78,20 +79,19 @@ ci::ProjectFile read_project(const Locations& locations, const Options& options)
   const std::string name =
       (options.directory / locations.config.lexically_relative(locations.start)).lexically_normal();
   if (!fs::is_regular_file(locations.config)) {
-    const bool is_misnamed = options.config.empty() && fs::exists(locations.root / "assay.yml");
+    std::string hint =
+        "'assay init' writes one; if the project is elsewhere, pass -C DIR or --config FILE";
+    for (const std::string other : {"assay.yml", "Assay.yaml", "ASSAY.YAML", "assay.yaml.txt"}) {
+      if (options.config.empty() && fs::exists(locations.root / other))
+        hint = join({"rename", other, "to assay.yaml"}, " ");
+    }
+    const bool exists = fs::exists(locations.config);
     throw UserError({.place = {.file = name},
-                     .cause = "there is no such project file",
-                     .hint = is_misnamed ? "rename assay.yml to assay.yaml"
-                                         : "'assay init' writes one; if the project is elsewhere, "
-                                           "pass -C DIR or --config FILE"});
+                     .cause = exists ? "this is a folder or a pipe, not a file"
+                                     : "there is no such project file",
+                     .hint = exists ? "give --config a plain file" : hint});
   }
-  if (fs::file_size(locations.config) > matrix::limits::file_bytes) {
-    throw UserError(
-        {.place = {.file = name},
-         .cause = "the file is larger than " + format_size(matrix::limits::file_bytes),
-         .hint = "check that it is the right file; anchors and each: keep a project file short"});
-  }
-  const std::string bytes = read_file(locations.config);
+  const std::string bytes = read_input(locations.config, matrix::limits::file_bytes);
   return {.path = locations.config.lexically_relative(locations.root),
           .text = decode_text(bytes),
           .project = matrix::parse_project(bytes, name)};

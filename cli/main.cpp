@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
 #include <span>
 
 #include "cli/commands.h"
@@ -41,6 +42,12 @@ int run_program(std::span<const char* const> arguments) {
   } catch (const WorkError& error) {
     return complain(error.problem(), json, exit_incomplete);
   } catch (const fs::filesystem_error& error) {
+    if (error.path1().empty()) {  // No other call of the library fails without a path.
+      return complain(
+          {.cause = "TMPDIR or the current folder cannot be used: " + error.code().message(),
+           .hint = "set TMPDIR to a folder that exists, and start in one that does"},
+          json, exit_incomplete);
+    }
     return complain({.place = {.file = error.path1()},
                      .cause = error.code().message(),
                      .hint = advice_for(error.code().value())},
@@ -63,6 +70,7 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGCHLD, SIG_DFL);
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size then shows as a failed write.
+  setenv("PATH", "/usr/local/bin:/usr/bin:/bin", 0);  // Where none is set, as under `env -i`.
   // One heap, so that what a worker has freed serves the records: a third less at 100,000 tests.
   mallopt(M_ARENA_MAX, 1);
   return assay::cli::run_program({argv, static_cast<std::size_t>(argc)});

@@ -10,6 +10,7 @@
 #include "cli/pipeline/bundles.h"
 #include "reports/triage/triage.h"
 
+#include "support/advice.h"
 #include "support/http.h"
 
 namespace assay::cli {
@@ -36,7 +37,7 @@ void read_file_into(ci::LogReader& reader, const std::string& input, const std::
                    .cause = std::string("cannot read it: ") + std::strerror(error),
                    .hint = error == EISDIR
                                ? "name the files in it, as in " + shell_quote(input) + "/*.xml"
-                               : ""});
+                               : advice_for(error)});
 }
 
 /// Gives why the download broke off, if it did after its start.

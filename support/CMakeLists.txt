@@ -12,8 +12,8 @@ find_library(RE2_LIBRARY re2 REQUIRED)
 assay_library(support
   SOURCES advice.cpp archive_formats.cpp archive_reader.cpp archive_writer.cpp base64.cpp digest.cpp
           encoding.cpp environment.cpp errors.cpp file_reader.cpp files.cpp git.cpp git_history.cpp
-          git_patches.cpp git_remote.cpp gpg.cpp gzip.cpp hasher.cpp http.cpp mail.cpp mail_text.cpp
-          openpgp.cpp path_pattern.cpp process.cpp regex.cpp secrets.cpp sqlite.cpp stoppable.cpp
+          git_patches.cpp git_remote.cpp gpg.cpp gzip.cpp hasher.cpp http.cpp input.cpp mail.cpp
+          mail_text.cpp openpgp.cpp path_pattern.cpp process.cpp regex.cpp secrets.cpp sqlite.cpp stoppable.cpp
           streams.cpp text.cpp units.cpp url.cpp zip_index.cpp
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE OpenSSL::Crypto SQLite::SQLite3 PkgConfig::curl PkgConfig::git2 PkgConfig::gmime

@@ -10,13 +10,11 @@ std::string advice_for(int error) {
     case ENOSPC:
     case EDQUOT:
     case EFBIG:
-      return "free some space, as with 'assay clean', or write to another disk; 'assay run "
-             "--resume' goes on with a run";
+      return "free some space there, or write to another disk";
     case EACCES:
     case EPERM:
     case EROFS:
-      return "check its permissions, or name another place; --state-dir DIR moves all that a run "
-             "writes";
+      return "check its permissions, or name another place";
     case ENOENT:
     case ENOTDIR:
     case EISDIR:
@@ -28,8 +26,8 @@ std::string advice_for(int error) {
     case EMFILE:
     case ENFILE:
     case ENOMEM:
-      return "the machine is short of memory, processes or open files: lower -j, or raise the "
-             "limits that 'ulimit -a' shows";
+      return "the machine is short of memory, processes or open files: run less at once, or raise "
+             "the limits that 'ulimit -a' shows";
     default:
       return "try again; if it recurs, report it with the output of 'assay diagnose'";
   }

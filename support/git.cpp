@@ -3,6 +3,7 @@
 
 #include "support/errors.h"
 #include "support/git_handles.h"
+#include "support/text.h"
 
 namespace assay {
 namespace git {
@@ -14,8 +15,15 @@ void start() {
 void check(int code, const std::string& action) {
   if (code >= 0) return;
   const git_error* error = git_error_last();
+  const std::string reason = error ? error->message : "unknown error";
+  // libgit2 1.5 says only that it looked for the setting.
+  if (code == GIT_EOWNER || contains(reason, "'safe.directory'")) {
+    throw WorkError({.cause = "cannot " + action + ": it belongs to another user",
+                     .hint = "if you trust it, run 'git config --global --add safe.directory DIR' "
+                             "with its top folder"});
+  }
   throw WorkError(
-      {.cause = "cannot " + action + ": " + (error ? error->message : "unknown error"),
+      {.cause = "cannot " + action + ": " + reason,
        .hint = "check the repository with 'git fsck'; in a shallow or partial clone, fetch more"});
 }
 

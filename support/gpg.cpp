@@ -191,9 +191,9 @@ SigningKey find_secret_key(const std::string& name, const Environment& environme
   if (usable.size() == 1) return usable.front();
   const std::string which = name.empty() ? "" : " that matches '" + name + "'";
   if (usable.empty()) {
-    throw UserError(
-        {.cause = "GnuPG has no usable secret key" + which,
-         .hint = "name one with --sign KEY, or pass --no-sign and sign on another machine"});
+    throw UserError({.cause = "GnuPG has no usable secret key" + which,
+                     .hint = "'gpg --list-secret-keys' shows yours, and 'gpg --full-generate-key' "
+                             "makes one; or pass --no-sign and sign on another machine"});
   }
   throw UserError({.cause = "GnuPG has more than one secret key" + which,
                    .hint = "name one with --sign: " + list_some(names, 5)});

@@ -2,20 +2,15 @@
 #include "support/http.h"
 
 #include <curl/curl.h>
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <condition_variable>
-#include <cstring>
 #include <exception>
 #include <mutex>
 #include <utility>
 
-#include "support/advice.h"
 #include "support/text.h"
 
 namespace assay {
@@ -184,10 +179,9 @@ class Transfer {
     bytes.remove_prefix(repeated);
     delivered_ += bytes.size();
     if (std::max(delivered_, total_) > settings_.most_bytes) {
-      throw UserError(
-          {.place = {.file = without_credentials(url_)},
-           .cause = "it is larger than " + format_size(settings_.most_bytes),
-           .hint = "check that it is the right address; limits.md in the manual has the limits"});
+      throw UserError({.place = {.file = without_credentials(url_)},
+                       .cause = "it is larger than " + format_size(settings_.most_bytes),
+                       .hint = "check that it is the right address"});
     }
     write_(bytes);
     if (settings_.on_progress) settings_.on_progress(delivered_, total_);
@@ -253,42 +247,6 @@ class Transfer {
 
 HttpAnswer http_get(const std::string& url, const HttpSettings& settings, const Write& write) {
   return Transfer(url, settings, write).run();
-}
-
-std::string read_source(const std::string& name, const fs::path& base, HttpSettings settings,
-                        std::uint64_t most_bytes) {
-  std::string bytes;
-  if (is_url(name)) {
-    settings.most_bytes = most_bytes;
-    http_get(name, settings, [&](std::string_view piece) { bytes += piece; });
-    return bytes;
-  }
-  const Place place{.file = name == "-" ? "standard input" : name};
-  const Fd file(name == "-" ? dup(STDIN_FILENO)
-                            : open((base / name).c_str(), O_RDONLY | O_CLOEXEC));
-  const auto refuse = [&] {
-    throw UserError({.place = place,
-                     .cause = std::string("cannot read it: ") + std::strerror(errno),
-                     .hint = advice_for(errno)});
-  };
-  if (!file.is_open()) refuse();
-  const auto require_fit = [&](std::uint64_t size) {
-    if (size <= most_bytes) return;
-    throw UserError(
-        {.place = place,
-         .cause = "it is larger than " + format_size(most_bytes),
-         .hint = "check that it is the right file; limits.md in the manual has the limits"});
-  };
-  if (struct stat status{}; fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode)) {
-    require_fit(static_cast<std::uint64_t>(status.st_size));
-    bytes.reserve(static_cast<std::size_t>(status.st_size));
-  }
-  for (std::string piece; read_some(file.get(), piece); piece.clear()) {
-    require_fit(bytes.size() + piece.size());
-    bytes += piece;
-  }
-  if (errno != 0 && errno != EINTR) refuse();
-  return bytes;
 }
 
 }  // namespace assay

@@ -12,22 +12,9 @@
 #include "support/errors.h"
 #include "support/files.h"
 #include "support/units.h"
+#include "support/url.h"
 
 namespace assay {
-
-/// Whether the text starts with `http://` or `https://`, in any letter case.
-bool is_url(std::string_view text);
-
-/// `link` as seen from the page at `base`, without a fragment. Empty if it is malformed.
-std::string resolve_url(const std::string& base, const std::string& link);
-
-std::string percent_decoded(std::string_view text);
-
-/// The URL without any user name and password, for messages and records.
-std::string without_credentials(const std::string& url);
-
-/// "https://host:443", in lower case and always with the port. Empty if the URL is malformed.
-std::string origin_of(const std::string& url);
 
 struct HttpSettings {
   /// For `http_proxy`, `https_proxy`, `all_proxy`, `no_proxy` and `SSL_CERT_FILE`.
@@ -71,10 +58,5 @@ class HttpError : public WorkError {
 /// HTTPS to HTTP; tries again after a passing fault, and resumes where it broke off. Throws
 /// HttpError, also if the content changes between attempts, and whatever `write` throws.
 HttpAnswer http_get(const std::string& url, const HttpSettings& settings, const Write& write);
-
-/// The content of a URL or of a file, whose path starts at `base`; `-` is standard input. Throws
-/// UserError if the file cannot be read, or either is larger than `most_bytes`.
-std::string read_source(const std::string& name, const fs::path& base, HttpSettings settings,
-                        std::uint64_t most_bytes);
 
 }  // namespace assay

@@ -33,20 +33,20 @@ struct Database::State {
   Handle<sqlite3, sqlite3_close_v2> connection;
   std::map<std::string, Handle<sqlite3_stmt, sqlite3_finalize>> statements;
 
-  int errno_of(int code) const {
-    if (code == SQLITE_FULL) return ENOSPC;
-    return code == SQLITE_READONLY || code == SQLITE_CANTOPEN
-               ? EACCES
-               : sqlite3_system_errno(connection.get());
+  std::string advice_on(int code) const {
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
+      return "move the file away; assay then starts a new one";
+    if (code == SQLITE_FULL)
+      return "free some space, as with 'assay clean'; 'assay run --resume' then goes on";
+    const bool is_barred = code == SQLITE_READONLY || code == SQLITE_CANTOPEN;
+    return advice_for(is_barred ? EACCES : sqlite3_system_errno(connection.get()));
   }
 
   void check(int code) const {
     if (code == SQLITE_OK || code == SQLITE_DONE) return;
-    const bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
     throw WorkError({.place = {.file = path},
                      .cause = sqlite3_errmsg(connection.get()),
-                     .hint = damaged ? "move the file away; assay then starts a new one"
-                                     : advice_for(errno_of(code))});
+                     .hint = advice_on(code)});
   }
 
   sqlite3_stmt* prepared(const std::string& sql) {

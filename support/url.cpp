@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
-// What support/http.h says about URLs.
+#include "support/url.h"
+
 #include <curl/curl.h>
 
-#include "support/http.h"
+#include "support/handle.h"
 #include "support/text.h"
 
 namespace assay {

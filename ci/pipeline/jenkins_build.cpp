@@ -9,6 +9,7 @@
 
 #include "ci/pipeline/jenkins_url.h"
 #include "support/encoding.h"
+#include "support/input.h"
 #include "support/regex.h"
 
 namespace assay::ci {

@@ -9,6 +9,7 @@
 #include "support/errors.h"
 
 #include "support/dates.h"
+#include "support/removal.h"
 
 namespace assay::ci {
 namespace {
@@ -49,9 +50,7 @@ Pruning prune_runs(const StateDir& state, const Retention& retention) {
   if (unwanted.empty()) return {};
   store.remove_runs(unwanted);
   for (const auto& id : unwanted) {
-    if (!remove_tree(state.reports(id)))
-      throw WorkError({.cause = "cannot remove " + state.reports(id).string(),
-                       .hint = "remove it as the user who owns its files"});
+    remove_whole_tree(state.reports(id));
   }
   if (!fs::exists(state.reports("latest"))) fs::remove(state.reports("latest"));
   return {.runs = unwanted.size(), .freed = before - std::min(before, size())};

@@ -2,8 +2,26 @@
 #include "ci/store/state_dir.h"
 
 #include "support/errors.h"
+#include "support/removal.h"
 
 namespace assay::ci {
+namespace {
+
+void require_writable(const fs::path& root) {
+  fs::path nearest = root;
+  while (nearest.has_relative_path() && access(nearest.c_str(), F_OK) != 0)
+    nearest = nearest.parent_path();
+  if (access(nearest.c_str(), W_OK) == 0) return;
+  const std::string reason = std::generic_category().message(errno);
+  throw WorkError(
+      {.place = {.file = root},
+       .cause = "the state folder cannot be written: " + reason,
+       .hint = nearest == root
+                   ? "copy it to where you may write, and name the copy with --state-dir"
+                   : "name another with --state-dir"});
+}
+
+}  // namespace
 
 std::uintmax_t size_on_disk(const fs::path& path) {
   std::error_code error;
@@ -15,6 +33,7 @@ std::uintmax_t size_on_disk(const fs::path& path) {
 }
 
 void StateDir::create() const {
+  require_writable(root);
   // The Cache Directory Tagging standard also keeps backup tools out of the build trees.
   const fs::path tag = root / "builds" / "CACHEDIR.TAG";
   if (fs::exists(tag) && fs::exists(lock())) return;
@@ -46,9 +65,7 @@ std::uintmax_t StateDir::clean(bool runs_too) const {
   std::uintmax_t freed = 0;
   for (const auto& path : paths) {
     freed += size_on_disk(path);
-    if (!remove_tree(path))
-      throw WorkError({.cause = "cannot remove " + path.string(),
-                       .hint = "remove it as the user who owns its files"});
+    remove_whole_tree(path);
   }
   return freed;
 }

@@ -55,6 +55,12 @@ std::vector<Record> load_table(Database& database, const std::string& table,
                    .hint = "type more of it"});
 }
 
+[[noreturn]] void refuse_unknown(const std::string& id) {
+  throw UserError(
+      {.cause = "no run has the id '" + id + "'",
+       .hint = "'assay show' gives the last run's id; --state-dir chooses another folder of runs"});
+}
+
 /// A killed run could not say what it left undone.
 void add_unreached_suites(Run& run) {
   std::map<std::string, Strings> reached;
@@ -210,11 +216,7 @@ std::optional<std::string> Store::find_run(const std::string& start) {
 
 RunStart Store::load_start(const std::string& id) {
   const auto record = database_.value("SELECT start_record FROM runs WHERE id = ?", {id});
-  if (!record)
-    throw UserError(
-        {.cause = "no run has the id '" + id + "'",
-         .hint =
-             "'assay show' gives the last run's id; --state-dir chooses another folder of runs"});
+  if (!record) refuse_unknown(id);
   return from_json_text<RunStart>(*record);
 }
 
@@ -228,11 +230,7 @@ Run Store::load_records(const std::string& id) {
                   run.start = from_json_text<RunStart>(row[1]);
                   run.end = from_json_text<RunEnd>(row[2]);
                 });
-  if (number.empty())
-    throw UserError(
-        {.cause = "no run has the id '" + id + "'",
-         .hint =
-             "'assay show' gives the last run's id; --state-dir chooses another folder of runs"});
+  if (number.empty()) refuse_unknown(id);
   run.results = load_table<Result>(database_, "results", number);
   run.failures = load_table<Failure>(database_, "failures", number);
   run.batches = load_table<Batch>(database_, "batches", number);

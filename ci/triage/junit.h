@@ -9,6 +9,8 @@
 
 namespace assay::ci {
 
+inline constexpr std::uint64_t largest_xml_file = std::uint64_t{256} << 20U;
+
 /// One test of a JUnit file.
 struct JunitCase {
   std::string class_name;  ///< May be empty.

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "ci/triage/junit.h"
+#include "support/characters.h"
 #include "support/encoding.h"
 #include "support/errors.h"
 #include "support/regex.h"
@@ -12,15 +14,7 @@
 namespace assay::ci {
 namespace {
 
-std::string from_latin1(std::string_view bytes) {
-  std::string text;
-  for (const char c : bytes) {
-    const unsigned code = static_cast<unsigned char>(c);
-    if (code >= 0x80) text += static_cast<char>(0xC0U | (code >> 6U));
-    text += static_cast<char>(code < 0x80 ? code : 0x80U | (code & 0x3FU));
-  }
-  return text;
-}
+constexpr const char* wrong_file = "name the JUnit report that a test runner wrote";
 
 std::string as_utf8(std::string_view bytes) {
   static const Regex latin1(
@@ -52,28 +46,29 @@ XmlFile::XmlFile(std::string_view bytes, std::string name) : name_(std::move(nam
   const auto result =
       document_.load_buffer(text_.data(), text_.size(), options, pugi::encoding_utf8);
   if (result) return;
-  if (result.status == pugi::status_no_document_element) refuse_at(0, "the file holds no XML");
+  if (result.status == pugi::status_no_document_element)
+    refuse_at(0, "the file holds no XML", wrong_file);
   const bool is_at_end =
       text_.find('>', static_cast<std::size_t>(result.offset) + 1) == std::string::npos;
-  refuse_at(result.offset, std::string(is_at_end ? "the XML is cut off or broken at its end: "
-                                                 : "the XML is broken: ") +
-                               to_lower(result.description()));
+  refuse_at(
+      result.offset,
+      std::string(is_at_end ? "the XML is cut off or broken at its end: " : "the XML is broken: ") +
+          to_lower(result.description()),
+      "its runner may have been killed while it wrote it; use the runner's log instead");
 }
 
 void XmlFile::refuse(pugi::xml_node node, const std::string& cause) const {
-  refuse_at(node.offset_debug(), cause);
+  refuse_at(node.offset_debug(), cause, wrong_file);
 }
 
-void XmlFile::refuse_at(std::ptrdiff_t offset, const std::string& cause) const {
+void XmlFile::refuse_at(std::ptrdiff_t offset, const std::string& cause, const char* hint) const {
   const auto before = std::string_view(text_).substr(0, static_cast<std::size_t>(offset));
   const std::size_t line_start = before.rfind('\n') + 1;
-  throw UserError(
-      {.place = {.file = name_,
-                 .line = static_cast<int>(std::ranges::count(before, '\n')) + 1,
-                 .column = static_cast<int>(before.size() - line_start) + 1},
-       .cause = cause,
-       .hint =
-           "the runner may have been killed while it wrote it; 'assay triage' reads its log too"});
+  throw UserError({.place = {.file = name_,
+                             .line = static_cast<int>(std::ranges::count(before, '\n')) + 1,
+                             .column = static_cast<int>(before.size() - line_start) + 1},
+                   .cause = cause,
+                   .hint = hint});
 }
 
 }  // namespace assay::ci

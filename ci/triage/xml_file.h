@@ -7,8 +7,6 @@
 
 namespace assay::ci {
 
-inline constexpr std::size_t largest_xml_file = std::size_t{256} << 20U;
-
 /// An XML file as test runners write it: in UTF-8, UTF-16 or Latin-1, and with bytes that XML
 /// forbids. Its values may still hold such bytes, except NUL.
 class XmlFile {
@@ -22,7 +20,8 @@ class XmlFile {
   [[noreturn]] void refuse(pugi::xml_node node, const std::string& cause) const;
 
  private:
-  [[noreturn]] void refuse_at(std::ptrdiff_t offset, const std::string& cause) const;
+  [[noreturn]] void refuse_at(std::ptrdiff_t offset, const std::string& cause,
+                              const char* hint) const;
 
   std::string name_;
   std::string text_;

@@ -3,6 +3,7 @@
 
 #include "cli/console.h"
 #include "reports/candidate/meter.h"
+#include "support/input.h"
 
 namespace assay::cli {
 namespace {

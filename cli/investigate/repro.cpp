@@ -83,7 +83,9 @@ int repro_from_elsewhere(const Options& options, const ReproFlags& flags) {
   const Locations locations = locate(options);
   const auto build = ci::JenkinsBuild::open(flags.log, current_environment());
   const std::string source = build ? build->bundle_url() : flags.log;
-  const std::string bytes = source.empty() ? "" : fetch(source, locations);
+  const std::string bytes =
+      source.empty() ? ""
+                     : fetch(source, locations, [](auto /*head*/) { return ci::largest_bundle; });
   if (ci::is_bundle(bytes)) return repro_from_bundle(options, flags, bytes);
 
   const ci::Experiment base = present_project(locations, options);

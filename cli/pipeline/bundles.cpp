@@ -4,6 +4,7 @@
 #include "ci/pipeline/jenkins_url.h"
 #include "cli/console.h"
 #include "support/encoding.h"
+#include "support/input.h"
 
 namespace assay::cli {
 
@@ -32,9 +33,8 @@ void save_bundle(const ci::Bundle& bundle, const std::string& name, const Locati
   write_file(locations.start / name, [&](const Write& write) { ci::write_bundle(bundle, write); });
 }
 
-std::string fetch(const std::string& name, const Locations& locations) {
-  return read_source(name, locations.start, ci::settings_for(name, current_environment()),
-                     ci::largest_bundle);
+std::string fetch(const std::string& name, const Locations& locations, const SizeLimit& limit) {
+  return read_source(name, locations.start, ci::settings_for(name, current_environment()), limit);
 }
 
 std::string name_of_input(const std::string& input) {

@@ -6,6 +6,7 @@
 #include "ci/store/transfer.h"
 #include "cli/flags.h"
 #include "cli/locations.h"
+#include "support/input.h"
 
 // What the commands that read and write bundles have in common.
 namespace assay::cli {
@@ -20,7 +21,7 @@ void check_bundle_name(const std::string& name, const Locations& locations);
 void save_bundle(const ci::Bundle& bundle, const std::string& name, const Locations& locations);
 
 /// The bytes of a file or URL, with the Jenkins token where that is due; `-` is standard input.
-std::string fetch(const std::string& name, const Locations& locations);
+std::string fetch(const std::string& name, const Locations& locations, const SizeLimit& limit);
 
 /// For messages: without a URL's password, or its query, which may be a signature.
 std::string name_of_input(const std::string& input);

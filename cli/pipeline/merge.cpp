@@ -5,12 +5,14 @@
 
 #include "ci/pipeline/junit_cell.h"
 #include "ci/runner/source/snapshot.h"
+#include "ci/triage/junit.h"
 #include "ci/triage/logs/junit_log.h"
 #include "cli/cell_choice.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/pipeline/bundles.h"
 #include "cli/verdict.h"
+#include "support/gzip.h"
 
 namespace assay::cli {
 namespace {
@@ -56,8 +58,14 @@ class Gatherer {
   void add(const std::string& file, const std::string& cell) {
     const std::string name = name_of_input(file);
     try {
-      const std::string bytes = fetch(file, locations_);
-      if (cell.empty() && !ci::logs::is_xml(std::string_view(bytes).substr(0, 4096))) {
+      bool is_bundle = false;
+      const std::string bytes = fetch(file, locations_, [&](std::string_view head) {
+        is_bundle = cell.empty() && !ci::logs::is_xml(head);
+        // So that what is no bundle is refused by its start.
+        if (is_bundle && !is_gzip(head) && !ci::is_bundle(head)) ci::read_bundle(head, name);
+        return is_bundle ? ci::largest_bundle : ci::largest_xml_file;
+      });
+      if (is_bundle) {
         order_.inputs.push_back({.name = name, .bundle = ci::read_bundle(bytes, name)});
         return;
       }
@@ -76,8 +84,10 @@ class Gatherer {
   }
 
   [[noreturn]] void refuse() const {
-    throw UserError(first_problem_.value_or(
-        Problem{.cause = "there is nothing to merge", .hint = "'assay export' writes a bundle"}));
+    throw UserError(first_problem_.value_or(Problem{
+        .cause =
+            "there is nothing to merge" + (order_.gaps.empty() ? "" : ": " + order_.gaps.front()),
+        .hint = "'assay export' writes a bundle"}));
   }
 
  private:

@@ -6,7 +6,7 @@
 #include "reports/pipeline/documents.h"
 #include "reports/pipeline/jenkinsfile.h"
 #include "support/encoding.h"
-#include "support/http.h"
+#include "support/input.h"
 
 namespace assay::cli {
 namespace {
@@ -60,7 +60,7 @@ int jenkins_command(const Options& options, const JenkinsFlags& flags) {
                                                        : locations.start / flags.output;
   const std::string name = path.lexically_relative(locations.start);
   const auto present = fs::is_regular_file(path)
-                           ? std::optional(read_source(path, {}, {}, largest_jenkinsfile))
+                           ? std::optional(read_input(path, largest_jenkinsfile))
                            : std::nullopt;
   JenkinsFlags asked = flags;
   asked.force = flags.force || prints;

@@ -10,7 +10,8 @@ enum class Value { other, file, folder, choice };
 
 Value value_of(const FlagDescription& flag) {
   if (flag.is_positional())
-    return contains(Strings{"ID", "TEST", "TAG"}, flag.names.front()) ? Value::other : Value::file;
+    return contains(Strings{"ID", "TEST", "TAG", "A", "B"}, flag.names.front()) ? Value::other
+                                                                                : Value::file;
   if (flag.kind.starts_with("DIR")) return Value::folder;
   if (flag.kind.starts_with("FILE") || contains(Strings{"PATH", "MAIL", "VOTED"}, flag.kind))
     return Value::file;

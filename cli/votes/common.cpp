@@ -11,6 +11,7 @@
 #include "reports/votes/json.h"
 #include "support/digest.h"
 #include "support/encoding.h"
+#include "support/input.h"
 
 namespace assay::cli {
 namespace {
@@ -111,7 +112,10 @@ void MailFlags::declare(CommandLine& command) {
 
 int MailFlags::print_usual_template(const Options& options) const {
   const std::string text = reports::usual_template(kind).text;
-  print(options.json ? reports::wrapped_json("template", text) : text);
+  const bool to_file = !output.empty() && output != "-";
+  if (to_file) write_file(locate(options).start / output, text);
+  if (options.json || !to_file)
+    print(options.json ? reports::wrapped_json("template", text) : text);
   return exit_ok;
 }
 

@@ -94,7 +94,7 @@ void Node::fail_type(std::string_view expected, std::string hint) const {
   const std::string subject =
       key.empty() ? "the file" : fmt::format("{}{}", is_item ? "an item of " : "", in_quotes(key));
   fail(fmt::format("{} must be {}, but is {}", subject, expected, describe(*this)),
-       std::move(hint));
+       hint.empty() ? fmt::format("give it {}", expected) : std::move(hint));
 }
 
 void Node::fail_unsupported(std::string_view subject, std::string hint) const {
@@ -106,6 +106,8 @@ void check_keys(const Node& map, std::string_view owner, const Strings& keys) {
   for (const Node& entry : map.children) {
     if (contains(keys, entry.key)) continue;
     const std::string subject = fmt::format("key {} in {}", in_quotes(entry.key), owner);
+    if (contains(entry.key, "\xC2\xA0"))
+      entry.fail_at_key("unknown " + subject, "it has a no-break space in it; use plain spaces");
     entry.fail_at_key("unknown " + subject, contains(entry.key, ":")
                                                 ? "put a space after the colon"
                                                 : did_you_mean(entry.key, keys));

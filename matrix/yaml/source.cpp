@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "matrix/limits.h"
+#include "support/characters.h"
 #include "support/encoding.h"
 #include "support/text.h"
 
@@ -16,9 +17,8 @@ namespace {
 /// Every template keeps a copy of its line, so a very long one is cut.
 constexpr std::size_t most_bytes_shown = 400;
 
-int count_characters(std::string_view text) {
-  return static_cast<int>(std::ranges::count_if(
-      text, [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80; }));
+int width_of(std::string_view text) {
+  return static_cast<int>(count_characters(text));
 }
 
 }  // namespace
@@ -82,8 +82,8 @@ Place Source::place(Span span) const {
   const auto before = std::min(span.offset - line_start(span.offset), line.size());
   return {.file = file_name_,
           .line = static_cast<int>(line_index(span.offset)) + 1,
-          .column = count_characters(line.substr(0, before)) + 1,
-          .length = std::max(1, count_characters(line.substr(before, span.length))),
+          .column = width_of(line.substr(0, before)) + 1,
+          .length = std::max(1, width_of(line.substr(before, span.length))),
           .text = printable(shorten(line, most_bytes_shown))};
 }
 

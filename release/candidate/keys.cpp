@@ -3,6 +3,7 @@
 
 #include "support/encoding.h"
 #include "support/hasher.h"
+#include "support/input.h"
 #include "support/openpgp.h"
 #include "support/stoppable.h"
 

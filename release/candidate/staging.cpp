@@ -6,6 +6,7 @@
 #include "release/candidate/inventory.h"
 #include "release/candidate/listing.h"
 #include "support/archive.h"
+#include "support/input.h"
 
 namespace assay::release {
 namespace {

@@ -11,6 +11,7 @@
 #include "release/checks/check.h"
 #include "support/digest.h"
 #include "support/encoding.h"
+#include "support/input.h"
 
 namespace assay::release {
 namespace {
@@ -63,7 +64,7 @@ ci::ProjectFile choose_file(const fs::path& root, ValidationOrder& order,
   const fs::path path = root / "assay.yaml";
   const bool prefers_voters = order.insists_on_file && has_work(order.voters_file);
   if (!prefers_voters && fs::is_regular_file(path))
-    own = parse_file(read_source(path, {}, {}, matrix::limits::file_bytes));
+    own = parse_file(read_input(path, matrix::limits::file_bytes));
   if (has_work(own)) {
     validation.own_project_file = true;
     validation.leniencies = leniencies_of(own->project);

@@ -6,7 +6,7 @@
 #include "support/encoding.h"
 #include "support/errors.h"
 #include "support/hasher.h"
-#include "support/http.h"
+#include "support/input.h"
 #include "support/regex.h"
 
 namespace assay::release {
@@ -24,7 +24,7 @@ CalledFile staged_file(const fs::path& path, const std::string& name, Strings& w
   if (!fs::exists(path.string() + ".asc")) warnings.push_back(name + " has no signature");
   if (!fs::exists(path.string() + ".sha512")) return file;
   constexpr std::size_t largest = std::size_t{16} << 20U;
-  const std::string stated = decode_text(read_source(path.string() + ".sha512", {}, {}, largest));
+  const std::string stated = decode_text(read_input(path.string() + ".sha512", largest));
   if (!contains(blanks.replace(to_lower(stated), ""), file.sha512)) {
     warnings.push_back(name + ".sha512 does not hold the digest of the file");
   }

@@ -23,11 +23,6 @@ struct Site {
   bool replaces = false;  ///< The mark before it was the old value.
 };
 
-void doubt(Mark& mark, std::string reason) {
-  mark.sense = Sense::doubtful;
-  mark.doubt = std::move(reason);
-}
-
 bool is_vote(const Mark& mark) {
   return mark.sense >= Sense::plain;
 }

@@ -40,6 +40,11 @@ struct Mark {
   std::string rest;        ///< The words after it and its label, in lower case.
 };
 
+inline void doubt(Mark& mark, std::string reason) {
+  mark.sense = Sense::doubtful;
+  mark.doubt = std::move(reason);
+}
+
 std::vector<Mark> marks_in(std::string_view sentence, const Setting& setting);
 
 /// Whether what follows these words is only supposed, asked for or denied.

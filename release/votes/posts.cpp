@@ -10,6 +10,7 @@
 #include "release/votes/pasted.h"
 #include "support/encoding.h"
 #include "support/gzip.h"
+#include "support/input.h"
 #include "support/regex.h"
 
 namespace assay::release {

@@ -23,11 +23,6 @@ struct Text {
   std::vector<Found> found;
 };
 
-void doubt(Mark& mark, std::string reason) {
-  mark.sense = Sense::doubtful;
-  mark.doubt = std::move(reason);
-}
-
 bool has_words(const Mark& mark) {
   static const Regex word(R"(\pL)");
   return word.found_in(mark.rest);

@@ -34,6 +34,8 @@ std::vector<fs::path> cases_in(const std::vector<std::string>& folders) {
   if (folders.empty()) throw UsageError("a folder is required");
   std::vector<fs::path> cases;
   for (const std::string& folder : folders) {
+    if (fs::is_regular_file(folder))
+      throw UsageError(concat("'", folder, "' is a file; name the folder that has model.onnx"));
     const std::vector<fs::path> found = onnx::find_cases(folder);
     if (found.empty())
       throw UsageError(concat("there is no model.onnx in or below '", folder, "'"));

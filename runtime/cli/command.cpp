@@ -35,6 +35,10 @@ bool asks_for_help(const std::vector<std::string>& words) {
 
 int dispatch(const Command* command, const std::vector<std::string>& words, std::ostream& out) {
   if (words.empty()) throw UsageError("a command is required");
+  if (words.front() == "--version") {
+    out << "oprt " OPRT_VERSION "\n";
+    return 0;
+  }
   if (!command) {
     if (!asks_for_help({words.front()}))
       throw UsageError(concat("unknown command '", words.front(), "'"));
@@ -53,16 +57,17 @@ int dispatch(const Command* command, const std::vector<std::string>& words, std:
 
 int run_command(const std::vector<std::string>& words, std::ostream& out, std::ostream& errors) {
   const Command* const command = find_command(words);
+  const std::string help = concat("'oprt ", command ? concat(command->name, " ") : "", "--help'");
   try {
     const int code = dispatch(command, words, out);
     if (!out.flush()) throw std::runtime_error("cannot write the output");
     return code;
   } catch (const UsageError& error) {
-    errors << "oprt: error: " << error.what() << "\nhint: see 'oprt "
-           << (command ? concat(command->name, " ") : "") << "--help'\n";
+    errors << "oprt: error: " << error.what() << "\nhint: see " << help << "\n";
     return 2;
   } catch (const Error& error) {
-    errors << "oprt: error: " << error.message() << "\n";
+    errors << "oprt: error: " << error.message() << "\nhint: " << help
+           << " says what it reads, and 'oprt features' what this build can do\n";
     return 2;
   } catch (const std::exception& error) {
     errors << "oprt: error: " << error.what() << "\n";

@@ -18,7 +18,8 @@ class FailingDownloads : public ReleaseSandbox {
     std::atomic<int> requests = 0;
     const WebServer server([&](const WebRequest& request) {
       WebReply reply = WebServer::from_folder(outside(), request);
-      if (++requests < from || requests > to) return reply;
+      const int number = ++requests;
+      if (number < from || number > to) return reply;
       if (mishap == Mishap::refused) return WebReply{.status = 503};
       if (mishap == Mishap::missing) return WebReply{.status = 404};
       reply.cut_after = reply.body.size() / 2;

@@ -24,7 +24,8 @@ struct Plan {
 
 Plan read_plan() {
   const char* kind = std::getenv("FAULT_KIND");
-  if (!kind || !std::string_view(program_invocation_short_name).starts_with("assay")) return {};
+  if (kind == nullptr || !std::string_view(program_invocation_short_name).starts_with("assay"))
+    return {};
   const auto file = static_cast<int>(
       syscall(SYS_openat, AT_FDCWD, std::getenv("FAULT_COUNTER"), O_RDWR | O_CLOEXEC));
   void* counter = mmap(nullptr, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);

@@ -64,7 +64,7 @@ TEST_F(Killed, AtAnyMomentARunKeepsWhatItReportedAndCanBeResumed) {
   constexpr int kills = 200;
   for (int part = 0; part < kills; part += step_for(kills, 20)) {
     if (random() % 3 == 0) remove_tree(root() / ".assay");
-    const Duration time = whole * ((part * 1000) + (random() % 1000)) / (kills * 1000);
+    const Duration time = whole * ((part * 1000UL) + (random() % 1000)) / (kills * 1000);
     SCOPED_TRACE("killed after " + format_duration(time));
     const Strings shown = run_for(time, std::to_string(part));
     reported += shown.size();
@@ -74,6 +74,7 @@ TEST_F(Killed, AtAnyMomentARunKeepsWhatItReportedAndCanBeResumed) {
     EXPECT_EQ(resumed.text("/counts/passed") + " " + resumed.text("/counts/failed"), "5 25");
   }
   EXPECT_GT(cut_short, 0) << "no kill fell inside a run";
+  EXPECT_GT(reported, 0U) << "no result was seen on the screen";
   std::cout << cut_short << " runs were cut short; " << reported << " results had been shown\n";
 }
 

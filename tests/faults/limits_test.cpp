@@ -25,7 +25,7 @@ class Limits : public Sandbox {
   void expect_refused(const std::string& line, const std::string& limit) const {
     const Captured done = capped(line);
     EXPECT_EQ(done.status, 2) << line;
-    EXPECT_THAT(done.err, AllOf(HasSubstr(limit), HasSubstr("hint: "))) << line;
+    EXPECT_THAT(done.err, AllOf(HasSubstr(limit), Not(HasSubstr("hint: correct it")))) << line;
   }
 
   static std::string repeated(const std::string& text, int times) {
@@ -38,8 +38,12 @@ class Limits : public Sandbox {
 TEST_F(Limits, AHugeFileIsRefusedByEveryReader) {
   expect_refused("matrix --config huge", "256 KiB");
   expect_refused("matrix --cell-from huge", "512 KiB");
-  expect_refused("merge huge", "1 GiB");
-  expect_refused("merge --junit a=huge", "1 GiB");
+  expect_refused("merge huge", "no bundle");
+  shell("echo assay-bundle 1 > big.assay; truncate -s 1025M big.assay");
+  expect_refused("merge big.assay", "1 GiB");
+  shell("echo '<testsuite>' > big.xml; truncate -s 257M big.xml");
+  for (const char* line : {"merge --junit a=huge", "merge big.xml", "triage big.xml"})
+    expect_refused(line, "256 MiB");
   expect_refused("repro --from huge", "1 GiB");
   expect_refused("vote tally huge", "256 MiB");
   expect_refused("vote announce --release 1.0 --name a --template huge", "4 MiB");
@@ -57,6 +61,10 @@ TEST_F(Limits, AHugeFileIsRefusedByEveryReader) {
 TEST_F(Limits, AnEndlessStreamOrAGzipBombIsRefused) {
   expect_refused("matrix --cell-from - < /dev/zero", "512 KiB");
   expect_refused("vote tally - < /dev/zero", "256 MiB");
+  expect_refused("merge - < /dev/zero", "no bundle");
+  // This limit is more than the cap allows.
+  EXPECT_THAT(capped("repro --from - < /dev/zero").err,
+              HasSubstr("standard input: error: out of memory"));
   shell("yes | head -c 16M | gzip > part; echo assay-bundle 1 | gzip > bomb.gz");
   shell("for i in $(seq 70); do cat part; done >> bomb.gz");
   expect_refused("merge bomb.gz", "1 GiB");

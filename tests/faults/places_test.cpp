@@ -42,6 +42,31 @@ TEST_F(OddPlaces, WithNoHomeAndAccentsEverywhereACrashIsTracedAndReproduced) {
             "same_failure");
 }
 
+TEST_F(OddPlaces, WithNoPathTheUsualProgramsAreFound) {
+  project("suites:\n  all: {kind: command, run: 'true'}\n");
+
+  EXPECT_EQ(capture({.argv = {program_dir() / "assay", "run"}, .cwd = root()}).status, 0);
+}
+
+TEST_F(OddPlaces, AMissingTemporaryFolderIsNamed) {
+  cut();
+  env["TMPDIR"] = outside() / "missing";
+
+  EXPECT_THAT(verify().text("/error/cause"), HasSubstr("TMPDIR"));
+}
+
+TEST_F(OddPlaces, AnotherUsersRepositoryIsNamedWithTheWayToTrustIt) {
+  if (geteuid() != 0) GTEST_SKIP() << "giving a folder away needs root";
+  commit();
+  shell("chown -R 65534 .");
+  const Strings arguments = {"backports", "--from", "HEAD", "--to", "HEAD"};
+
+  EXPECT_THAT(assay(arguments).err,
+              AllOf(HasSubstr("another user"), HasSubstr("safe.directory DIR")));
+  shell(R"(git config --global --add safe.directory "$PWD")");
+  EXPECT_EQ(assay(arguments).status, 0);
+}
+
 class ReadOnly : public Sandbox {
  protected:
   void SetUp() override {

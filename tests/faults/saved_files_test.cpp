@@ -51,7 +51,7 @@ TEST_F(SavedFiles, OfAProject) {
 
 TEST_F(SavedFiles, OfResults) {
   write("log", "[ RUN      ] A.b\na.cpp:3: Failure\ntrès faux\n[  FAILED  ] A.b (0 ms)\n");
-  expect_alike("log", "assay triage log --json", "\"test\": \"A.b\"");
+  expect_alike("log", "assay triage log --json", R"("test": "A.b")");
   write("a.xml", "<testsuite>\n<testcase name='é'><failure/></testcase>\n</testsuite>\n");
   expect_alike("a.xml", "assay triage a.xml --json", "\"test\": \"é\"");
   expect_alike("a.xml", "assay merge a.xml", "1 failed");

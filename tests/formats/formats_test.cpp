@@ -44,9 +44,9 @@ TEST_F(FormatOne, TheBundleSaysAllThatItsRunSaid) {
 
   for (const char* key : {"verdict", "seed", "source", "counts", "results", "failures"})
     expect_holds(merged.json[key], then[key]);
-  EXPECT_EQ(merged.text("/cells/1/state"), then["cells"][1]["state"]);
+  EXPECT_EQ(merged.json["cells"][1]["state"], then["cells"][1]["state"]);
   EXPECT_THAT(report(merged.text("/cells/1/builds/0/log")), HasSubstr("sum.c"));
-  EXPECT_EQ(merged.text("/parts/0/run"), then["run"]);
+  EXPECT_EQ(merged.json["parts"][0]["run"], then["run"]);
   EXPECT_EQ(report(merged.result("keeps")["artifacts"][0]), "kept\n");
 }
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-set(targets backtraces bundles checksums logs projects settings small_readers templates votes)
+set(targets backtraces bundles checksums logs projects settings small_readers templates tool_output votes)
 if(TARGET oprt)
   list(APPEND targets safetensors)
 endif()

@@ -5,12 +5,13 @@
 #include <array>
 
 #include "ci/runner/suites/ctest/cmake_regex.h"
-#include "ci/runner/suites/meson/tap.h"
 #include "matrix/draft/cmake_script.h"
+#include "release/backports/left_out.h"
 #include "release/candidate/attributes.h"
 #include "release/candidate/listing.h"
 #include "release/licenses/excludes.h"
 #include "release/licenses/spdx.h"
+#include "reports/pipeline/jenkinsfile.h"
 #include "support/archive.h"
 #include "support/openpgp.h"
 #include "support/zip_index.h"
@@ -19,10 +20,9 @@
 namespace assay::fuzz {
 namespace {
 
-void read_tap(std::string_view input) {
-  ci::TapReader reader;
-  for (const auto line : split_lines(input)) reader.read(line);
-  reader.finish();
+void read_kept_lists(std::string_view input) {
+  reports::choices_in(input);
+  accepts([&] { release::backports::parse_left_out(input, "list"); });
 }
 
 void read_cmake(std::string_view input) {
@@ -74,26 +74,24 @@ std::string small_zip() {
   return bytes;
 }
 
-constexpr std::array readers = {read_tap,       read_cmake,   read_attributes, read_listing,
-                                read_licensing, read_openpgp, read_zip_index};
+constexpr std::array readers = {read_kept_lists, read_cmake,   read_attributes, read_listing,
+                                read_licensing,  read_openpgp, read_zip_index};
 
 Strings seeds() {
-  Strings inputs = {
-      "TAP version 13\n1..2\nok 1 # SKIP why\n  ---\n  a: b\n  ...\nnot ok 2\nBail out!\n",
-      "option(A \"b\\\"\" [=[c]=] (d)) #[[ e ]]\n^[a-z]+(x|y)*$",
-      "[attr]doc text eol=crlf\n\"docs/**\" export-ignore doc\n*.[ch] -text ident\n",
-      R"(<a href="a%20b.tar.gz">a</a><a href='sub/'>s</a><file name="c" href="c&amp;d"/>)",
-      "(MIT OR GPL-2.0+ WITH Classpath-exception-2.0) AND Apache-2.0\n<exclude>**/*.txt</exclude>",
+  const std::string signature =
       "-----BEGIN PGP SIGNATURE-----\n\nwhQEAAEIAAAACgkQAQIDBAUGBwgAAA==\n"
-      "-----END PGP SIGNATURE-----\n",
-      small_zip()};
-  for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i].insert(0, 1, static_cast<char>(i));
-  return inputs;
+      "-----END PGP SIGNATURE-----\n";
+  return numbered(
+      {"4be07d1c2 changes it\n#12 why\n// BEGIN own steps\nx\n// END own steps\n",
+       "option(A \"b\\\"\" [=[c]=] (d)) #[[ e ]]\n^[a-z]+(x|y)*$",
+       "[attr]doc text eol=crlf\n\"docs/**\" export-ignore doc\n*.[ch] -text ident\n",
+       R"(<a href="a%20b.tar.gz">a</a><a href='sub/'>s</a><file name="c" href="c&amp;d"/>)",
+       "(MIT OR GPL-2.0+ WITH Classpath-exception-2.0) AND Apache-2.0\n<exclude>**/*.txt</exclude>",
+       signature, small_zip()});
 }
 
 void check(std::string_view input) {
-  if (input.empty()) return;
-  readers.at(static_cast<unsigned char>(input[0]) % readers.size())(input.substr(1));
+  by_first_byte(readers, input);
 }
 
 }  // namespace

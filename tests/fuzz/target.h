@@ -30,6 +30,18 @@ bool accepts(const Read& read) {
   }
 }
 
+/// For a target that gives each input to one of several readers.
+void by_first_byte(const auto& readers, std::string_view input) {
+  if (!input.empty())
+    readers.at(static_cast<unsigned char>(input[0]) % readers.size())(input.substr(1));
+}
+
+/// A seed for each of those readers, in their order.
+inline Strings numbered(Strings seeds) {
+  for (std::size_t i = 0; i < seeds.size(); ++i) seeds[i].insert(0, 1, static_cast<char>(i));
+  return seeds;
+}
+
 // Each is defined in the file of its name, and listed in CMakeLists.txt.
 Target backtraces();
 Target bundles();
@@ -41,6 +53,7 @@ Target safetensors();
 Target settings();
 Target small_readers();
 Target templates();
+Target tool_output();
 Target votes();
 
 }  // namespace assay::fuzz

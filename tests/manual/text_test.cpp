@@ -56,6 +56,12 @@ TEST_F(Manual, EveryHelpHasAnExampleThatAssayTakes) {
   expect_example(cli::describe_program(cli::add_commands));
 }
 
+TEST_F(Manual, HelpIsFoundTheUsualWays) {
+  EXPECT_EQ(assay({"help", "vote", "call"}).out, assay({"vote", "call", "--help"}).out);
+  EXPECT_EQ(ask({"run", "--sede", "1"}).text("/error/hint"), "did you mean '--seed'?");
+  EXPECT_EQ(shell("assay vote call --print-template -o form; head -c 8 form"), "Subject:");
+}
+
 TEST_F(Manual, AssayTakesTheFlagsOfTheCommandsThatAreNotRun) {
   EXPECT_NE(complaint_about("assay run --no-such-flag"), "");
   for (const auto& page : page_names()) {

@@ -1,4 +1,6 @@
 // Runs each `sh` block of the manual, page by page, in a project that has what the pages speak of.
+#include <set>
+
 #include "support/regex.h"
 #include "tests/candidate/release_sandbox.h"
 #include "tests/manual/pages.h"
@@ -119,6 +121,63 @@ plans: {quick: {cells: {onednn: off, cuda: off}}, full: {}}
 TEST_P(Walk, EachCommandRunsAndExitsAsThePageSays) {
   for (const auto& block : blocks_to_run(GetParam())) run(block);
 }
+
+class JsonPage : public Walk {};
+
+/// Below these, the keys are the user's own words.
+void add_keys(const Json& json, std::set<std::string>& keys) {
+  static const Strings free_maps = {"values",    "seeds", "only_with",   "explanations",
+                                    "toolchain", "tools", "environment", "settings",
+                                    "binding",   "other"};
+  if (!json.is_structured()) return;
+  for (const auto& item : json.items()) {
+    if (json.is_object()) keys.insert(item.key());
+    if (!contains(free_maps, item.key())) add_keys(item.value(), keys);
+  }
+}
+
+TEST_P(JsonPage, NamesEveryKeyThatTheCommandsGive) {
+  const std::string page = read_file(source_root() / GetParam());
+  for (const char* line : {"init -o -",
+                           "matrix",
+                           "run --dry-run",
+                           "run --list",
+                           "show",
+                           "repro ID",
+                           "repro ID --print",
+                           "flaky ID -n 3",
+                           "isolate ID",
+                           "bisect ID --good v1.1.0",
+                           "diagnose --offline",
+                           "triage console.log",
+                           "run --against v1.1.0",
+                           "compare main",
+                           "export -o a.assay",
+                           "merge a.assay",
+                           "report --format vote",
+                           "pipeline jenkins -o -",
+                           "pipeline tasks",
+                           "backports --from main --to v1.x",
+                           "candidate 1.2.0.rc0",
+                           "verify vote.eml",
+                           "validate vote.eml",
+                           "vote tally vote.mbox --roster PMC",
+                           "vote cancel vote.mbox",
+                           "clean --keep-runs 1",
+                           "show nothing"}) {
+    const std::string words = localised(line, failure);
+    const auto parts = split(words, ' ');
+    const Answer answer = ask({parts.begin(), parts.end()});
+    EXPECT_EQ(answer.json.contains("error"), words == "show nothing") << line << answer.log;
+    std::set<std::string> keys;
+    add_keys(answer.json, keys);
+    std::erase_if(keys,
+                  [&](const auto& key) { return Regex("[`\"]" + key + "[`\"]").found_in(page); });
+    EXPECT_THAT(keys, IsEmpty()) << line;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Page, JsonPage, testing::Values("docs/json.md"));
 
 INSTANTIATE_TEST_SUITE_P(Pages, Walk, testing::ValuesIn(pages_with_commands()),
                          [](const testing::TestParamInfo<std::string>& info) {

@@ -5,6 +5,7 @@
 
 #include "ci/runner/builds/private_copy.h"
 #include "support/errors.h"
+#include "support/removal.h"
 
 namespace assay::ci {
 
@@ -25,10 +26,7 @@ bool BuildSession::has_ccache(const Environment& variables) const {
 }
 
 void BuildSession::start_afresh() const {
-  if (!remove_tree(work.dir)) {
-    throw WorkError({.cause = "cannot empty the build tree " + work.dir.string(),
-                     .hint = "remove it as the user who owns its files"});
-  }
+  remove_whole_tree(work.dir);
   fs::create_directories(work.dir);
   if (work.in_source) make_private_copy(snapshot, work.source, work.dir);
 }

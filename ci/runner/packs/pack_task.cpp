@@ -7,6 +7,7 @@
 #include "ci/runner/packs/moved_tree.h"
 #include "ci/runner/packs/pack_file.h"
 #include "support/file_reader.h"
+#include "support/removal.h"
 
 namespace assay::ci {
 namespace {
@@ -82,10 +83,7 @@ std::string try_unpack(RunContext& context, const BuildWork& work, const fs::pat
   const auto accept = [&](const PackManifest& manifest) {
     foreign = why_foreign(found = manifest, wanted);
     if (!foreign.empty()) return false;
-    if (!remove_tree(work.dir)) {
-      throw WorkError({.cause = "cannot empty the build tree " + work.dir.string(),
-                       .hint = "remove it as the user who owns its files"});
-    }
+    remove_whole_tree(work.dir);
     fs::create_directories(work.dir);
     return true;
   };

@@ -4,9 +4,8 @@
 
 #include "ci/runner/suites/suite_kind.h"
 #include "ci/triage/junit.h"
-#include "ci/triage/xml_file.h"
 #include "support/encoding.h"
-#include "support/http.h"
+#include "support/input.h"
 
 namespace assay::ci {
 namespace {
@@ -32,7 +31,7 @@ Observation observation_of(const JunitCase& test) {
 std::vector<JunitCase> read_results(const fs::path& file, Observation& process) {
   std::string problem = "it wrote no results to " + file.string();
   try {
-    const std::string bytes = fs::exists(file) ? read_source(file, {}, {}, largest_xml_file) : "";
+    const std::string bytes = fs::exists(file) ? read_input(file, largest_xml_file) : "";
     if (!trim(bytes).empty()) {
       auto cases = read_junit(bytes, file);
       if (!cases.empty()) return cases;

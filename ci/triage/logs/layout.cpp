@@ -10,6 +10,7 @@
 #include "ci/triage/logs/cues.h"
 #include "ci/triage/logs/margins.h"
 #include "ci/triage/logs/scanning.h"
+#include "support/characters.h"
 #include "support/regex.h"
 #include "support/text.h"
 
@@ -34,13 +35,8 @@ std::string_view rest_in(std::string_view next, std::string_view line) {
   return next.substr(quote_length(next, static_cast<std::size_t>(depth)));
 }
 
-std::size_t width_of(std::string_view line) {
-  return static_cast<std::size_t>(std::ranges::count_if(
-      line, [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80; }));
-}
-
 bool has_width(std::string_view line, std::size_t width) {
-  return line.size() == width || (line.size() > width && width_of(line) == width);
+  return line.size() == width || (line.size() > width && count_characters(line) == width);
 }
 
 bool is_piece_of_rule(std::string_view text) {
@@ -116,7 +112,7 @@ std::size_t hard_width(const Lines& lines, std::size_t widest) {
   std::map<std::size_t, Cuts> cuts;
   int broken_elsewhere = 0;
   for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
-    const std::size_t width = width_of(lines[i]);
+    const std::size_t width = count_characters(lines[i]);
     if (width > widest_hard) continue;
     const std::string_view line = unquoted(lines[i]);
     const std::string_view rest = rest_in(lines[i + 1], lines[i]);
@@ -223,7 +219,7 @@ Layout layout_of(std::string_view sample) {
                           !contains(line, "  ") && !contains(line, "::") && !contains(line, "/");
     if (is_prose || cues_in(line) == 0) continue;
     ++telling;
-    widest = std::max(widest, width_of(line));
+    widest = std::max(widest, count_characters(line));
     if (contains(trim(unquoted(line)), " "))
       widest_with_blank = std::max(widest_with_blank, line.size());
     indent = std::min(indent, line.find_first_not_of(" \t"));

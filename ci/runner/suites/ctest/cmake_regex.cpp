@@ -3,6 +3,7 @@
 
 #include <cctype>
 
+#include "support/characters.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -32,13 +33,7 @@ std::string take_set(std::string_view& rest) {
 }  // namespace
 
 std::string bytes_as_characters(std::string_view bytes) {
-  std::string text;
-  for (const char c : bytes) {
-    const auto code = static_cast<unsigned char>(c);
-    if (code >= 0x80U) text += static_cast<char>(0xC0U | (code >> 6U));
-    text += code < 0x80U ? c : static_cast<char>(code & 0xBFU);
-  }
-  return text;
+  return from_latin1(bytes);
 }
 
 std::optional<Regex> cmake_regex(std::string_view pattern) {
