@@ -63,6 +63,16 @@ std::string folder_of_packs(const Locations& locations, const std::string& given
   return dir;
 }
 
+/// As `--build` names them: empty for all.
+Strings builds_chosen_by(const ci::RunStart& run, const matrix::Project& project) {
+  if (run.other_builds.empty()) return {};
+  Strings names = {"none"};
+  for (const auto& build : project.builds) {
+    if (!contains(run.other_builds, build.name)) names.push_back(build.name);
+  }
+  return names;
+}
+
 int run_command(const Options& options, const RunFlags& flags) {
   const Locations locations = locate(options);
   // The last run may be a candidate's, made where there is no project file.
@@ -103,6 +113,7 @@ int run_command(const Options& options, const RunFlags& flags) {
   if (flags.resume) {
     const ci::RunStart earlier = read_stored(locations, "").run.start;
     order = ci::order_to_resume(earlier);
+    order.builds = builds_chosen_by(earlier, file.project);
     order.tests.fail_fast = flags.order.tests.fail_fast;
     order.pack_dir = earlier.pack_dir;
     order.packed_dir = earlier.packed_dir;

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-assay_library(release SOURCES votes/suggestion.cpp PUBLIC assay_runner)
+assay_library(release SOURCES validate.cpp votes/suggestion.cpp PUBLIC assay_runner)
 
 add_subdirectory(backports)
 add_subdirectory(candidate)

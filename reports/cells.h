@@ -15,7 +15,7 @@ Strings cell_states(const ci::Run& run);
 /// Each cell's id with its state.
 Strings cell_lines(const ci::Run& run);
 
-/// "120 passed (1 as an expected failure), 2 crashed in 4 cells".
+/// "120 passed (1 by failing as expected), 2 crashed in 4 cells".
 std::string totals_phrase(const ci::Run& run);
 
 /// "18 of 23 pairs of axis values ran together". Empty with fewer than two axes.

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ci/record/json.h"
+#include "reports/json_values.h"
 
 namespace assay::reports {
 
@@ -28,7 +29,6 @@ std::string init_text(const matrix::Draft& draft, const Written& written, const 
 
 std::string init_json(const matrix::Draft& draft, const Written& written) {
   using ci::Json;
-  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
   Json found = Json::array();
   for (const auto& one : draft.found) {
     found.push_back(

@@ -9,6 +9,7 @@
 #include "ci/record/queries.h"
 #include "ci/record/slowdowns.h"
 #include "ci/record/verdict.h"
+#include "ci/record/verification.h"
 #include "reports/escape.h"
 #include "reports/failure_text.h"
 #include "reports/phrases.h"
@@ -206,6 +207,13 @@ void write_junit_xml(const ci::Run& run, const Write& write) {
     if (build.status != ci::BuildStatus::unavailable) continue;
     for (const auto& cell : build.cells)
       writer.add_other("build", cell, "build " + build.name, skipped("not run: " + build.reason));
+  }
+  const auto& validation = run.start.validation;
+  if (const auto reason = validation ? ci::reason_failed(validation->verification) : "";
+      !reason.empty()) {
+    writer.add_other("assay", "default", "the candidate's checks",
+                     {.mark = Mark::failure,
+                      .xml = "<failure type=\"check\"" + attribute("message", reason) + "/>"});
   }
   if (const auto [verdict, reason] = ci::judge(run); verdict == ci::Verdict::incomplete) {
     writer.add_other("assay", "default", "the run is complete",

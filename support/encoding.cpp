@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 
+#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay {
@@ -18,14 +19,6 @@ std::uint32_t byte_at(std::string_view text, std::size_t i) {
 
 bool is_surrogate(std::uint32_t code) {
   return code >= 0xD800 && code < 0xE000;
-}
-
-void append_utf8(std::string& text, std::uint32_t code) {
-  constexpr std::array<std::uint32_t, 4> limits = {0x80, 0x800, 0x10000, 0x110000};
-  constexpr std::array<std::uint32_t, 4> leads = {0, 0xC0, 0xE0, 0xF0};
-  auto rest = static_cast<std::size_t>(std::ranges::upper_bound(limits, code) - limits.begin());
-  text += static_cast<char>(leads.at(rest) | (code >> (6 * rest)));
-  while (rest-- > 0) text += static_cast<char>(0x80U | ((code >> (6 * rest)) & 0x3FU));
 }
 
 std::string from_utf16(std::string_view bytes, bool big_endian) {

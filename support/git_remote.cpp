@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "support/git_remote.h"
 
+#include "support/errors.h"
 #include "support/git_handles.h"
-#include "support/http.h"
 #include "support/regex.h"
 #include "support/stoppable.h"
+#include "support/url.h"
 
 namespace assay {
 namespace {

@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <array>
 #include <condition_variable>
-#include <exception>
 #include <mutex>
 #include <utility>
 
+#include "support/escort.h"
 #include "support/text.h"
 
 namespace assay {
@@ -116,7 +116,11 @@ class Transfer {
     set(
         CURLOPT_WRITEFUNCTION, +[](char* data, std::size_t, std::size_t size, void* self) {
           auto& transfer = *static_cast<Transfer*>(self);
-          return transfer.guarded([&] { transfer.take({data, size}); }) ? size : 0;
+          const auto take = [&] {
+            transfer.take({data, size});
+            return 0;
+          };
+          return transfer.escort_.run(take) == 0 ? size : 0;
         });
     set(CURLOPT_NOPROGRESS, 0L);
     set(CURLOPT_XFERINFODATA, this);
@@ -129,25 +133,13 @@ class Transfer {
 
   bool has_stalled() const { return since(last_heard_) > settings_.timeout; }
 
-  /// An exception must not pass through libcurl.
-  template <typename Action>
-  bool guarded(const Action& action) noexcept {
-    try {
-      action();
-      return true;
-    } catch (...) {
-      thrown_ = std::current_exception();
-      return false;
-    }
-  }
-
   CURLcode attempt() {
     has_begun_ = false;
     message_.fill(0);
     last_heard_ = Clock::now();
     set(CURLOPT_RANGE, delivered_ > 0 ? fmt::format("{}-", delivered_).c_str() : nullptr);
     const CURLcode code = curl_easy_perform(curl_.get());
-    if (thrown_) std::rethrow_exception(thrown_);
+    escort_.rethrow();
     if (settings_.stop.stop_requested()) fail("interrupted");
     return code == CURLE_OK && delivered_ < total_ ? CURLE_PARTIAL_FILE : code;
   }
@@ -234,7 +226,7 @@ class Transfer {
   const Write& write_;
   Handle<CURL, curl_easy_cleanup> curl_;
   std::array<char, CURL_ERROR_SIZE> message_{};
-  std::exception_ptr thrown_;
+  Escort escort_;
   Clock::time_point last_heard_;
   bool has_begun_ = false;
   std::uint64_t position_ = 0;  ///< In the file, of this attempt's next byte.

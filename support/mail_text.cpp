@@ -5,6 +5,7 @@
 #include <cctype>
 #include <map>
 
+#include "support/characters.h"
 #include "support/regex.h"
 #include "support/text.h"
 
@@ -17,11 +18,8 @@ constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t deepest_mark = 40;
 
 std::string character(unsigned code) {
-  if (code == 0xA0) return " ";
-  if (code < 0x80) return {static_cast<char>(code)};
-  const unsigned rest = 1U + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
-  std::string text{static_cast<char>((0xFF80U >> rest) | (code >> (6 * rest)))};
-  for (unsigned i = rest; i-- > 0;) text += static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3FU));
+  std::string text;
+  append_utf8(text, code == 0xA0 ? ' ' : code);
   return text;
 }
 

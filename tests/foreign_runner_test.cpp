@@ -111,6 +111,20 @@ TEST_F(ForeignRunner, ResumeDoesNotRunAFinishedCommandAgain) {
   EXPECT_EQ(ask({"run", "--resume"}).status, 0);
 }
 
+TEST_F(ForeignRunner, ReproDoesNotTakeAFileOfResultsForAChangeOfTheSource) {
+  project(R"(suites:
+  all:
+    kind: command
+    shell: echo '<testsuite><testcase name="a"><failure/></testcase></testsuite>' > out.xml
+    results: {junit: out.xml}
+)");
+  commit();
+  const Answer again = ask({"repro", ask({"run"}).text("/failures/0/id")});
+
+  EXPECT_EQ(again.status, 1);
+  EXPECT_THAT(again.log, Not(HasSubstr("moved on")));
+}
+
 class Nose : public Sandbox {
  protected:
   void SetUp() override {

@@ -108,6 +108,25 @@ class Resume : public Scheduling {
   int status = 0;
 };
 
+TEST_F(Resume, KeepsToTheBuildsThatWereChosen) {
+  project(
+      "builds: {good: {system: script, run: 'true'}, bad: {system: script, run: 'false'}}\n"
+      "suites:\n  a: {kind: command, run: 'true', build: good}\n");
+
+  EXPECT_EQ(ask({"run", "--build", "good"}).status, 0);
+  EXPECT_EQ(ask({"run", "--resume"}).status, 0);
+}
+
+TEST_F(Resume, LeavesAGateShutWhoseBuildStillFails) {
+  project(
+      "build: {system: script, run: 'false'}\nplans: {all: {first: gate}}\n"
+      "suites:\n  gate: {kind: command, run: 'true'}\n  rest: {kind: command, run: 'true', build: "
+      "none}\n");
+
+  EXPECT_EQ(ask({"run"}).text("/counts/passed"), "0");
+  EXPECT_EQ(ask({"run", "--resume"}).text("/counts/passed"), "0");
+}
+
 TEST_F(Resume, GoesOnWithTheSameRunAndRepeatsNothing) {
   start_and_stop_with(SIGKILL);
   const Answer before = ask({"show"});

@@ -7,6 +7,7 @@
 #include "ci/record/verdict.h"
 #include "ci/record/verification.h"
 #include "ci/runner/likeness.h"
+#include "ci/runner/outputs.h"
 #include "ci/runner/packs/pack_task.h"
 #include "ci/runner/source/history.h"
 #include "ci/runner/variables.h"
@@ -16,11 +17,24 @@
 namespace assay::ci {
 namespace {
 
+/// As the run itself did. The project file of a merged run may be a stranger's.
+void exclude_results_of(const RunStart& start, Workspace& workspace) {
+  if (!start.parts.empty() || digest_of({start.config}) != start.config_digest) return;
+  const matrix::Project project = matrix::parse_project(start.config, start.config_path);
+  for (const auto& entry : start.cells) {
+    for (const auto& suite : project.suites) {
+      if (contains(entry.suites, suite.name))
+        exclude_results(suite, project.matrix, entry.cell, workspace);
+    }
+  }
+}
+
 Workspace workspace_for(const Inquiry& inquiry) {
   Workspace workspace = inquiry.workspace;
   const std::string& tree = inquiry.run.start.build_dir;
   if (!tree.empty() && !is_within(workspace.source, tree)) workspace.not_source.emplace_back(tree);
   exclude_packs(inquiry.run.start.packed_dir, workspace);
+  exclude_results_of(inquiry.run.start, workspace);
   return workspace;
 }
 

@@ -6,7 +6,7 @@ assay_library(runner
           job_setting.cpp machine.cpp needs.cpp out_of_memory.cpp resumption.cpp run_plan.cpp
           scheduler.cpp session.cpp step_choice.cpp steps.cpp test_choice.cpp variables.cpp work_list.cpp
           control_groups.cpp debugger.cpp group_history.cpp likeness.cpp
-          site.cpp source/history.cpp source/snapshot.cpp
+          outputs.cpp site.cpp source/history.cpp source/snapshot.cpp
           suites/command.cpp suites/gtest.cpp suites/gtest_batch.cpp suites/gtest_output.cpp
           suites/gtest_report.cpp suites/observation.cpp suites/suite_kind.cpp
   PUBLIC assay_store assay_supervisor assay_triage

@@ -73,10 +73,10 @@ std::string RunContext::report(Failure failure, const fs::path& build_dir) {
   std::string id = short_id({start_.id, failure.cell, subject_of(failure)});
   if (!failure.run_seed.empty()) id = short_id({id, std::to_string(++failed_rounds_)});
   const bool is_repeated = failure.stage != Stage::test && failure.stage != Stage::program;
-  if (is_repeated && past_.failures.contains(id)) return id;
+  const bool is_known = is_repeated && past_.failures.contains(id);
   {  // One program can fail outside its tests once for each of its batches.
     const std::scoped_lock lock(mutex_);
-    while (!failure_ids_.insert(id).second) id = short_id({id});
+    while (!is_known && !failure_ids_.insert(id).second) id = short_id({id});
     for (const auto& job : work_.jobs) {
       if (!job.is_gate || !counts_against(failure, start_)) continue;
       const bool is_its_build = failure.stage == Stage::build && job.suite.build == failure.build &&
@@ -84,6 +84,7 @@ std::string RunContext::report(Failure failure, const fs::path& build_dir) {
       if (is_its_build || job.suite.name == failure.suite) failed_suites_.insert(job.suite.name);
     }
   }
+  if (is_known) return id;
   failure.id = id;
   const bool stops = work_.tests.fail_fast && counts_against(failure, start_);
   scheduler_.emit(std::move(failure));

@@ -7,6 +7,7 @@
 #include "ci/record/queries.h"
 #include "ci/runner/execute.h"
 #include "ci/runner/group_history.h"
+#include "ci/runner/outputs.h"
 #include "ci/runner/packs/pack_task.h"
 #include "ci/runner/resumption.h"
 #include "ci/runner/source/history.h"
@@ -79,18 +80,8 @@ void exclude_outputs(const RunPlan& plan, Workspace& workspace) {
   if (!tree.empty() && !is_within(workspace.source, tree)) workspace.not_source.push_back(tree);
   exclude_packs(plan.work.pack_dir, workspace);
   exclude_packs(plan.work.packed_dir, workspace);
-  for (const auto& job : plan.work.jobs) {
-    if (!job.suite.results) continue;
-    const Strings names = job.suite.results->references();
-    if (std::ranges::any_of(names, [](const auto& name) {
-          return name.starts_with("test.") || name == "build.dir";
-        }))
-      continue;
-    const auto lookup = matrix::make_lookup(plan.work.matrix, job.cell, workspace.environment,
-                                            {{"source.dir", workspace.source}});
-    workspace.not_source.push_back(
-        (workspace.source / job.suite.results->text(lookup)).lexically_normal());
-  }
+  for (const auto& job : plan.work.jobs)
+    exclude_results(job.suite, plan.work.matrix, job.cell, workspace);
 }
 
 /// A candidate has a folder to itself and no git to ignore files, so new ones there are its

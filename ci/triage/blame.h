@@ -13,8 +13,8 @@ struct Blame {
 };
 
 /// Which axis values set the cells that failed apart from those that passed, as Group describes.
-/// All cells have the same axes. Sets of up to three values are searched; if it takes more, there
-/// is one explanation with every value that makes a difference.
+/// Cells with other axes take no part. Sets of up to three values are searched; if it takes more,
+/// there is one explanation with every value that makes a difference.
 Blame blame_axes(const std::vector<matrix::Cell>& failed, const std::vector<matrix::Cell>& passed);
 
 }  // namespace assay::ci

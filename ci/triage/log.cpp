@@ -4,6 +4,7 @@
 #include <array>
 #include <set>
 
+#include "ci/triage/junit.h"
 #include "ci/triage/logs/conclusion.h"
 #include "ci/triage/logs/console.h"
 #include "ci/triage/logs/decoder.h"
@@ -98,13 +99,12 @@ class PlainReader {
   }
 
   void pass(std::string_view bytes) {
-    constexpr std::size_t largest_xml = std::size_t{256} << 20U;
     if (decoder_) {
       decoder_->feed(bytes);
       return;
     }
     xml_ += bytes;
-    if (xml_.size() > largest_xml) logs::triage_junit(xml_, name_);  // Refuses it.
+    if (xml_.size() > largest_xml_file) logs::triage_junit(xml_, name_);  // Refuses it.
   }
 
   void on_block(std::string_view block) {

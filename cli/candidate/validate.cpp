@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "release/candidate/validate.h"
+#include "release/validate.h"
 
 #include "cli/candidate/terms_flags.h"
 #include "cli/cell_choice.h"

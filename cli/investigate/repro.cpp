@@ -13,7 +13,7 @@
 #include "reports/investigate/documents.h"
 #include "reports/json.h"
 #include "reports/terminal.h"
-#include "support/http.h"
+#include "support/url.h"
 
 namespace assay::cli {
 namespace {

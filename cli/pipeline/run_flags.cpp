@@ -44,7 +44,7 @@ void add_pipeline_flags(CommandLine& run, PipelineFlags& flags) {
 void prepare_pipeline(const PipelineFlags& flags, const ci::RunOrder& order,
                       const Locations& locations) {
   if (flags.on == "slurm") refuse_with_slurm(order);
-  if (!flags.bundle.empty() && flags.bundle != "-") check_bundle_name(flags.bundle, locations);
+  if (!flags.bundle.empty()) check_bundle_name(flags.bundle, locations);
   const fs::path bundle = locations.start / flags.bundle;
   if (!flags.bundle.empty() && ci::is_bundle_file(bundle) && !fs::is_symlink(bundle))
     fs::remove(bundle);

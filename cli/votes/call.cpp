@@ -106,6 +106,9 @@ void compare_with_tag(const fs::path& folder, const std::string& tag, const Call
   if (!ci::reason_failed(verification).empty()) {
     warnings.push_back(fmt::format(
         "the source archive is not the tag {}; 'assay verify' shows how they differ", tag));
+  } else if (!ci::reason_incomplete(verification).empty()) {
+    warnings.push_back(fmt::format(
+        "the source archive could not be compared with the tag {}; 'assay verify' says why", tag));
   }
 }
 

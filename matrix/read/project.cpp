@@ -8,7 +8,7 @@
 #include "matrix/read/sections.h"
 #include "matrix/yaml/parse.h"
 #include "support/encoding.h"
-#include "support/http.h"
+#include "support/url.h"
 
 namespace assay::matrix {
 namespace {

@@ -13,7 +13,7 @@ namespace assay::matrix {
 struct Mapping {
   struct Unmapped {
     std::string name;
-    std::string reason;     ///< Such as "the project file does not use it".
+    std::string reason;     ///< Such as "not used by the project file".
     bool is_alien = false;  ///< The project file has no use for it, so its value plays no part.
     std::string value;      ///< Empty if alien or unknown, and masked if secret.
   };

@@ -45,7 +45,7 @@ bool lies_in(const std::string& place, const std::string& folder) {
   return is_within(fs::weakly_canonical(place), fs::weakly_canonical(folder));
 }
 
-/// False if no key could be taken.
+/// False if it has neither an armoured block nor a binary key.
 bool import_all(const std::string& place, const std::string& bytes, Keys& keys,
                 const Outside& outside) {
   auto blocks = armoured_blocks(decode_text(bytes));

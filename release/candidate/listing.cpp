@@ -3,9 +3,9 @@
 
 #include <map>
 
-#include "support/http.h"
 #include "support/regex.h"
 #include "support/text.h"
+#include "support/url.h"
 
 namespace assay::release {
 

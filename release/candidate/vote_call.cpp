@@ -6,8 +6,8 @@
 
 #include "release/candidate/checksum_file.h"
 #include "support/encoding.h"
-#include "support/http.h"
 #include "support/regex.h"
+#include "support/url.h"
 
 namespace assay::release {
 namespace {

@@ -41,7 +41,9 @@ Voted read_voted(const Terms& terms, const Staging& published, const fs::path& w
     if (!voted.names.empty()) return voted;
   }
   const Staging staging = gather(source, work, outside);
-  if (staging.origin == published.origin) {
+  const bool overlaps = staging.is_whole ? is_within(published.folder, staging.folder)
+                                         : published.is_whole && staging.folder == published.folder;
+  if (overlaps || staging.origin == published.origin) {
     throw UserError({.cause = "--same-as leads to the published files themselves",
                      .hint = "name the candidate that was voted on, or the vote mail"});
   }

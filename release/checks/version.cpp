@@ -109,6 +109,10 @@ void check_mail(const VoteCall& call, const Candidate& candidate, Remarks& remar
                       (own.rc.empty() ? "" : " rc" + own.rc),
                   call.subject);
   }
+}
+
+/// For a candidate that is only a tag, whatever its name. For others the check `git` does it.
+void check_commit(const VoteCall& call, const Candidate& candidate, Remarks& remarks) {
   const auto& tree = candidate.tag.tree;
   if (candidate.kind == Candidate::Kind::tag && !call.commits.empty() &&
       std::ranges::none_of(call.commits, [&](const auto& id) {
@@ -134,6 +138,7 @@ void check_folder(const Candidate& candidate, Remarks& remarks) {
 }  // namespace
 
 void check_version(const Candidate& candidate, Remarks& remarks) {
+  if (candidate.staging.call) check_commit(*candidate.staging.call, candidate, remarks);
   if (candidate.version.number.empty()) {
     remarks.gaps.emplace_back(candidate.kind == Candidate::Kind::checkout
                                   ? "a checkout has no name or tag to compare with"

@@ -9,6 +9,11 @@ namespace {
 
 using ci::Severity;
 
+/// Autotools' files are under the GPL, with an exception. A name alone excuses no other licence.
+bool is_excused(const std::string& path, std::string_view license) {
+  return is_autotools_file(path) && has_kin({"GPL"}, license);
+}
+
 class CategoryInspector {
  public:
   CategoryInspector(const Package& package, Inspection& inspection)
@@ -20,8 +25,10 @@ class CategoryInspector {
     }
     if (file.type.kind == Kind::license) {
       inspect_license_file(file);
-    } else if (!is_autotools_file(file.path)) {
-      for (const auto& license : package_.licenses_of(file)) report(file.path, license);
+      return;
+    }
+    for (const auto& license : package_.licenses_of(file)) {
+      if (!is_excused(file.path, license)) report(file.path, license);
     }
   }
 
@@ -35,7 +42,7 @@ class CategoryInspector {
     for (const auto& path : entry.paths) {
       const File* file = package_.tree().file(path);
       const bool speaks_itself = file != nullptr && !package_.licenses_of(*file).empty();
-      if (speaks_itself || is_autotools_file(path)) continue;
+      if (speaks_itself || is_excused(path, best)) continue;
       const bool is_media = file != nullptr && file->content != Content::text &&
                             category_of(best, rules_) == Category::b && !is_compiled(file->content);
       report(path, best, "says " + place, is_media);

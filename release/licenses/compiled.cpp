@@ -86,6 +86,11 @@ Content zip_content(std::string_view head, bool is_whole) {
          is_one_of(extension, " class so dll dylib pyd pyc exe o a dex wasm "))) {
       return Content::compiled_zip;
     }
+    // Its name alone cannot show that this is no program.
+    const bool is_bare = !name.ends_with('/') && (extension == name || contains(extension, "/"));
+    if (content == Content::data &&
+        (is_bare || is_one_of(extension, " zip tar gz tgz xz bz2 zst 7z whl war ")))
+      content = Content::archive;
     if (name.ends_with(".jar") || name.ends_with(".dist-info/WHEEL") ||
         (name == "META-INF/MANIFEST.MF" && !is_whole)) {
       content = Content::package;

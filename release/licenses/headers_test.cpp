@@ -147,6 +147,9 @@ TEST_F(Binaries, WhatWasNotOpenedIsTold) {
   files["b.tar.gz"] = "\x1F\x8B\x08\0"s;
   EXPECT_EQ(found(inspect_binaries), "warning built_package a.whl");
   EXPECT_TRUE(contains(notes(inspect_binaries), "1 nested archive: b.tar.gz"));
+  files["c.zip"] = zip_of({"bin/tool"});
+  files["d.zip"] = zip_of({"in.tar.gz"});
+  EXPECT_TRUE(contains(notes(inspect_binaries), "b.tar.gz, c.zip, d.zip"));
 }
 
 }  // namespace

@@ -183,6 +183,11 @@ TEST_F(License, BuildToolsAndChoicesAreNoCategoryX) {
   EXPECT_EQ(found(), "error category_x dual.c");
 }
 
+TEST_F(License, TheNameOfABuildToolExcusesNoOtherLicence) {
+  files["compile"] = "#!/bin/sh\n# SPDX-License-Identifier: AGPL-3.0-only\n";
+  EXPECT_EQ(found(), "error category_x compile");
+}
+
 TEST_F(License, ALicenceTextThatMayCoverNothingIsOnlyAskedAbout) {
   files["deps/z/LICENSE"] = bsd;
   files["deps/z/COPYING"] = gpl;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "release/candidate/checksum_file.h"
 #include "support/encoding.h"
 #include "support/errors.h"
 #include "support/hasher.h"
@@ -19,13 +20,12 @@ bool is_artifact(const fs::path& path) {
 }
 
 CalledFile staged_file(const fs::path& path, const std::string& name, Strings& warnings) {
-  static const Regex blanks(R"(\s+)");
   CalledFile file{.name = name, .sha512 = hex_digest(Hash::sha512, FileReader(path).as_read())};
   if (!fs::exists(path.string() + ".asc")) warnings.push_back(name + " has no signature");
   if (!fs::exists(path.string() + ".sha512")) return file;
   constexpr std::size_t largest = std::size_t{16} << 20U;
-  const std::string stated = decode_text(read_input(path.string() + ".sha512", largest));
-  if (!contains(blanks.replace(to_lower(stated), ""), file.sha512)) {
+  const auto claims = read_checksum_file(read_input(path.string() + ".sha512", largest));
+  if (std::ranges::find(claims, file.sha512, &Claim::digest) == claims.end()) {
     warnings.push_back(name + ".sha512 does not hold the digest of the file");
   }
   return file;

@@ -13,7 +13,7 @@ struct Ending {
   std::optional<Moment> stated;  ///< The call's own closing time.
 };
 
-/// The vote rule: sets the outcome and its reason, and adds the warnings that bear on it.
+/// Sets the outcome and its reason, and adds the warnings that bear on it.
 void decide(Tally& tally, const Ending& ending, const TallyRules& rules);
 
 }  // namespace assay::release

@@ -11,7 +11,7 @@ namespace assay::reports {
 std::string_view name_of(ci::Novelty novelty);
 std::string_view name_of(ci::Standing standing);
 
-/// "new; it last passed in run 3f9a1c2e, at 4be07d1". Empty if the group has no history.
+/// "new; last passed in run 3f9a1c2e, at 4be07d1". Empty if the group has no history.
 std::string history_phrase(const ci::Group& group);
 
 /// Whether the run's baseline has the failure too. Empty if there is none.

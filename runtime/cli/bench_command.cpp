@@ -9,6 +9,7 @@
 #include "cli/bench/trials.h"
 #include "cli/command.h"
 #include "core/text.h"
+#include "dispatch/backends.h"
 #include "dispatch/dispatch.h"
 #include "oprt/backend.h"
 
@@ -54,7 +55,7 @@ Backend choose_backend(Arguments& arguments) {
   if (named) return *named;
   if (!device) return current_backend();
   if (*device == 1) return Backend::cuda;
-  return is_available(Backend::onednn) ? Backend::onednn : Backend::reference;
+  return fastest_cpu_backend();
 }
 
 struct BenchRequest {

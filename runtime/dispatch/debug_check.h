@@ -6,7 +6,8 @@
 
 namespace oprt {
 
-/// Fills the outputs with NaN, so that an element which a kernel leaves out cannot pass by luck.
+/// Fills the outputs with NaN, or 90 if they are not floating, so that an element which a kernel
+/// leaves out cannot pass by luck.
 void poison_outputs(const Call& call);
 
 /// Runs the reference on the inputs of `call`, whose outputs a kernel of `backend` has written.

@@ -16,7 +16,8 @@ def main() -> int:
         return 77
     from check import check_all
 
-    given = os.environ.get("OPRT_TEST_SEED") or os.environ.get("OPRT_MODULE_SEED")
+    names = ("OPRT_TEST_SEED", "MXNET_TEST_SEED", "OPRT_MODULE_SEED", "MXNET_MODULE_SEED")
+    given = next(filter(None, map(os.environ.get, names)), None)
     seed = int(given) if given else random.getrandbits(31)
     print(f"[   SEED   ] OPRT_TEST_SEED={seed}", flush=True)
     return 0 if check_all(sys.argv[1], seed) else 1

@@ -9,6 +9,7 @@
 #include "oprt/ops/product.h"
 #include "oprt/ops/shape.h"
 #include "ops/checks.h"
+#include "ops/rnn_geometry.h"
 
 namespace oprt::nn {
 namespace {
@@ -51,11 +52,6 @@ Index fan_in(const Shape& weight) {
 Tensor per_channel(std::string_view layer, Index channels, float value) {
   require_sizes(layer, {{"channels", channels}});
   return Tensor::full({channels}, value);
-}
-
-Index gates_of(RnnKind kind) {
-  if (kind == RnnKind::lstm) return 4;
-  return kind == RnnKind::gru ? 3 : 1;
 }
 
 }  // namespace
@@ -153,7 +149,7 @@ Recurrent::Recurrent(Random& random, Index inputs, const RnnOptions& options) : 
   const Index hidden = options.hidden;
   require_sizes("Recurrent", {{"inputs", inputs}, {"hidden", hidden}, {"layers", options.layers}});
   rnn_parameter_count(inputs, options);  // Refuses sizes that overflow.
-  const Index rows = gates_of(options.kind) * hidden;
+  const Index rows = ops::RnnGeometry::of({1, 1, inputs}, options).rows();
   const Index directions = options.bidirectional ? 2 : 1;
   std::vector<Tensor> biases;
   for (Index i = 0; i < options.layers * directions; ++i) {

@@ -85,8 +85,6 @@ class ScatterAlong final : public AlongAttributes {
   ScatterAlong(Index axis, ScatterKind kind)
       : AlongAttributes("scatter_along", axis), kind_(kind) {}
 
-  ScatterKind kind() const { return kind_; }
-
   Types infer(const Types& inputs) const override;
   void reference(const Call& call) const override;
   Tensors backward(const Backward& pass) const override;

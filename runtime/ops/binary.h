@@ -156,8 +156,6 @@ class Compare final : public Operator {
 
   explicit Compare(Kind kind);
 
-  Kind kind() const { return kind_; }
-
   Types infer(const Types& inputs) const override;
   void reference(const Call& call) const override;
 

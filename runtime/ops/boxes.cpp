@@ -25,11 +25,6 @@ void require_positive_values(std::string_view name, std::span<const float> value
   }
 }
 
-void require_fraction(std::string_view name, float value) {
-  if (value >= 0 && value <= 1) return;
-  throw Error(concat(name, " is ", value, ", but must be from 0 to 1"));
-}
-
 void require_number(std::string_view name, float value) {
   if (std::isnan(value)) throw Error(concat(name, " is NaN, but must be a number"));
 }

@@ -73,7 +73,6 @@ Index count_priors(const Shape& priors);
 void require_class_scores(std::string_view name, const Shape& shape, Index priors);
 
 void require_positive_values(std::string_view name, std::span<const float> values);
-void require_fraction(std::string_view name, float value);
 void require_number(std::string_view name, float value);
 
 }  // namespace oprt::ops

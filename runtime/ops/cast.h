@@ -30,8 +30,6 @@ class Cast final : public Copy {
  public:
   explicit Cast(DType dtype) : Copy("cast"), dtype_(dtype) {}
 
-  DType dtype() const { return dtype_; }
-
   std::string attributes() const override;
   Types infer(const Types& inputs) const override;
   Tensors backward(const Backward& pass) const override;

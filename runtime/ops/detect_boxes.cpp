@@ -5,6 +5,7 @@
 #include "dispatch/invoke.h"
 #include "oprt/error.h"
 #include "ops/checks.h"
+#include "ops/number.h"
 
 namespace oprt::ops {
 

@@ -25,7 +25,7 @@ std::string Dropout::attributes() const {
 
 Types Dropout::infer(const Types& inputs) const {
   require_floating(inputs);
-  require_probability("p", options_.p);
+  require_fraction("p", options_.p);
   for (const Index axis : options_.axes) resolve_axis(inputs[0].shape, axis);
   return {inputs[0]};
 }

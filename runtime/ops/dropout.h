@@ -36,7 +36,6 @@ class Dropout final : public Operator {
   Dropout(DropoutOptions options, std::uint64_t seed)
       : Operator("dropout"), options_(std::move(options)), seed_(seed) {}
 
-  const DropoutOptions& options() const { return options_; }
   DropoutMask mask(const Shape& shape) const;
 
   std::string attributes() const override;

@@ -23,7 +23,7 @@ void require_finite(std::string_view name, float value) {
   if (!std::isfinite(value)) throw Error(concat(name, " is ", value, ", but must be finite"));
 }
 
-void require_probability(std::string_view name, float value) {
+void require_fraction(std::string_view name, float value) {
   if (value >= 0 && value <= 1) return;
   throw Error(concat(name, " is ", value, ", but must be from 0 to 1"));
 }

@@ -14,6 +14,6 @@ double as_type(double number, DType dtype);
 Tensor number_like(const Tensor& model, double number);
 
 void require_finite(std::string_view name, float value);
-void require_probability(std::string_view name, float value);
+void require_fraction(std::string_view name, float value);
 
 }  // namespace oprt::ops

@@ -139,7 +139,7 @@ Tensor softmax_output(const Tensor& x, const Tensor& label, const SoftmaxOutputO
   return compose("softmax_output", {x, label}, [&] {
     require_batch(x, 2);
     ops::require_finite("grad_scale", options.grad_scale);
-    ops::require_probability("smooth_alpha", options.smooth_alpha);
+    ops::require_fraction("smooth_alpha", options.smooth_alpha);
     const ClassAxes classes = softmax_classes(x.shape(), options);
     if (label.shape() != x.shape()) require_labels(label.shape(), x.shape(), classes);
     const AxisSplit g = split_around(x.shape(), classes);

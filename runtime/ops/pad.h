@@ -42,8 +42,6 @@ class Pad final : public Operator {
  public:
   explicit Pad(const AxisPadding& padding) : Operator("pad"), padding_(padding) {}
 
-  const AxisPadding& padding() const { return padding_; }
-
   std::string attributes() const override;
   Types infer(const Types& inputs) const override;
   void reference(const Call& call) const override;

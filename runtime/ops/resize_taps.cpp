@@ -9,6 +9,7 @@
 #include "ops/checks.h"
 #include "ops/cubic.h"
 #include "ops/enum_name.h"
+#include "ops/number.h"
 #include "ops/rounding.h"
 
 namespace oprt::ops {
@@ -138,9 +139,7 @@ Shape resized_shape(const Shape& x, const ResizeOptions& options) {
   require_enumerator("interpolation", options.interpolation, Interpolation::cubic);
   require_enumerator("coordinates", options.coordinates, Coordinates::shifted_half_pixel);
   require_enumerator("rounding", options.rounding, NearestRounding::ceil);
-  if (!std::isfinite(options.cubic_coefficient)) {
-    throw Error(concat("cubic_coefficient is ", options.cubic_coefficient, ", but must be finite"));
-  }
+  require_finite("cubic_coefficient", options.cubic_coefficient);
   std::vector<Index> lengths(x.begin(), x.end());
   for (const Stretch& s : stretches_of(x, options)) lengths[s.axis] = s.to;
   return Shape(lengths);

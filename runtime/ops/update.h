@@ -28,8 +28,6 @@ class SgdUpdate final : public Update {
  public:
   explicit SgdUpdate(const nn::SgdOptions& options) : Update("sgd_update"), options_(options) {}
 
-  const nn::SgdOptions& options() const { return options_; }
-
   std::string attributes() const override;
   void reference(const Call& call) const override;
 
@@ -61,9 +59,6 @@ class AdamUpdate final : public Update {
   /// `step` counts from 1.
   AdamUpdate(const nn::AdamOptions& options, Index step)
       : Update("adam_update"), options_(options), step_(step) {}
-
-  const nn::AdamOptions& options() const { return options_; }
-  Index step() const { return step_; }
 
   std::string attributes() const override;
   void reference(const Call& call) const override;

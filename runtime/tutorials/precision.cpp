@@ -49,14 +49,6 @@ double average_precision(std::vector<Guess> guesses, int objects) {
 
 }  // namespace
 
-float box_overlap(const SceneObject& a, const SceneObject& b) {
-  const float width = std::min(a.right, b.right) - std::max(a.left, b.left);
-  const float height = std::min(a.bottom, b.bottom) - std::max(a.top, b.top);
-  if (width <= 0 || height <= 0) return 0;
-  const auto area = [](const SceneObject& o) { return (o.right - o.left) * (o.bottom - o.top); };
-  return width * height / (area(a) + area(b) - width * height);
-}
-
 double mean_average_precision(const std::vector<SceneObjects>& found,
                               const std::vector<SceneObjects>& truth) {
   std::map<int, int> counts;

@@ -7,9 +7,6 @@
 
 namespace oprt::tutorial {
 
-/// Intersection over union.
-float box_overlap(const SceneObject& a, const SceneObject& b);
-
 /// mAP as in PASCAL VOC since 2010: the area under the envelope of each class's precision and
 /// recall, averaged over the classes that occur in `truth`; NaN if none does. A detection is right
 /// if it is the best-scored one whose nearest object it overlaps by half or more. Both lists have

@@ -76,16 +76,13 @@ void classify(const Options& options, Random& random) {
   const Graph graph(network, input);
   const Tensor logits = graph(input);
 
-  if (current_backend() != Backend::reference) {
+  {
     const BackendScope scope(Backend::reference);  // It sends calls to another back end.
     const Tensor expected = network(input);
     // Reading waits. If an operator failed on the way, its error is thrown here.
-    claim_below("Largest difference from the reference, over the largest logit",
+    claim_below("Largest difference from the unfused reference, over the largest logit",
                 (max(abs(logits - expected)) / max(abs(expected))).item(), 1e-4);
   }
-  const Tensor fused = Graph(network, input)(input);
-  claim_below("Largest difference from a fused graph, over the largest logit",
-              (max(abs(logits - fused)) / max(abs(logits))).item(), 1e-4);
 
   if (const auto file = options.path("--logits")) {
     from_user([&] { nn::save_safetensors(*file, {{"input", input}, {"logits", logits}}); });

@@ -9,7 +9,6 @@
 
 #include "core/text.h"
 #include "core/text_file.h"
-#include "tutorials/precision.h"
 
 namespace oprt::tutorial {
 namespace {
@@ -113,6 +112,14 @@ bool is_picture(const fs::path& file) {
 }
 
 }  // namespace
+
+float box_overlap(const SceneObject& a, const SceneObject& b) {
+  const float width = std::min(a.right, b.right) - std::max(a.left, b.left);
+  const float height = std::min(a.bottom, b.bottom) - std::max(a.top, b.top);
+  if (width <= 0 || height <= 0) return 0;
+  const auto area = [](const SceneObject& o) { return (o.right - o.left) * (o.bottom - o.top); };
+  return width * height / (area(a) + area(b) - width * height);
+}
 
 Scene draw_scene(Random& random, int side) {
   const Colour ground = any_colour(random);

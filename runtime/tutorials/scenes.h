@@ -25,6 +25,9 @@ struct SceneObject {
 
 using SceneObjects = std::vector<SceneObject>;
 
+/// Intersection over union.
+float box_overlap(const SceneObject& a, const SceneObject& b);
+
 struct Scene {
   Picture picture;
   SceneObjects objects;
@@ -37,8 +40,9 @@ Scene draw_scene(Random& random, int side);
 
 /// Each picture in `folder`, in the order of their names, stretched to `side`. As in YOLO's format,
 /// NAME.txt has a line "class x y width height" for each object, with its centre and size as
-/// fractions; without that file a picture has none. Classes are from 0 to 999. Throws
-/// std::runtime_error with the file, the line and the cause.
+/// fractions; without that file a picture has none. Classes are from 0 to 999. If `folder` has
+/// images/, the pictures are there and the labels in labels/. Throws with the file, the line and
+/// the cause.
 std::vector<Scene> read_scenes(const std::filesystem::path& folder, int side);
 
 /// As box_targets wants them: (N, most, 5).

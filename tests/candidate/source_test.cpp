@@ -289,7 +289,10 @@ TEST_F(Source, SameAsProvesThatThePublishedFilesAreThoseVotedOn) {
   repack("true");
   EXPECT_THAT(kinds_in(verify({"--same-as", voted}).json),
               ElementsAre("same_as/not_published?", "same_as/not_voted_on"));
-  EXPECT_EQ(verify({"--same-as", dist()}).status, 2);
+  for (const std::string& itself : Strings{dist(), env["ARCHIVE"]})
+    EXPECT_THAT(verify({"--same-as", itself}).text("/error/cause"), HasSubstr("themselves"));
+  EXPECT_THAT(ask({"verify", env["ARCHIVE"], "--same-as", dist()}).text("/error/cause"),
+              HasSubstr("themselves"));
 }
 
 TEST_F(Source, SameAsNoticesSwappedAndUnpublishedFilesByTheMailAlone) {

@@ -195,6 +195,27 @@ TEST_F(Validate, ACandidateThatIsOnlyATagSaysSo) {
             "none");
 }
 
+TEST_F(Validate, ATagWithNoVersionIsHeldAgainstTheMailsCommitAndJunitShowsTheFailedCheck) {
+  tag("nightly");
+  const std::string call = write_call("Commit: " + shell("git rev-parse HEAD") + "\n");
+  tag("nightly");
+
+  EXPECT_EQ(ask({"validate", "--git", "nightly", "--reply-to", call}).text("/vote/suggested"),
+            "-1");
+  EXPECT_THAT(report("junit.xml"), HasSubstr("<failure type=\"check\""));
+}
+
+TEST_F(Validate, TheCallWarnsOfAnArchiveThatCannotBeComparedWithTheTag) {
+  cut();
+  shell("echo hello | gzip > \"$ARCHIVE\"");
+  reseal();
+
+  EXPECT_THAT(assay({"vote", "call", dist(), "--staging", "https://example.org/d/", "--keys",
+                     "https://example.org/KEYS"})
+                  .err,
+              HasSubstr("could not be compared with the tag"));
+}
+
 TEST_F(Validate, ACandidateWithNoProjectFileIsBuiltByADraft) {
   shell(
       "rm assay.yaml; printf 'enable_testing()\\nadd_test(NAME one COMMAND "

@@ -3,6 +3,7 @@
 #include "backends/onednn/guards.h"
 #include "backends/onednn/kernels.h"
 #include "backends/onednn/windows.h"
+#include "backends/size_guard.h"
 
 namespace oprt::onednn {
 namespace {
@@ -21,7 +22,7 @@ PlanPtr bias_plan(const FormatPtr& format) {
 
 bool convolution(const ops::Convolution& op, const Call& call) {
   const ops::ConvolutionGeometry g = op.geometry(call);
-  if (!takes_floats(call) || !takes_convolution(g)) return false;
+  if (!takes_floats(call) || !fits_32_bits(g)) return false;
   const PlanPtr plan = cached(Key("convolution", call, g), [&] {
     return choose_convolution(convolution_descs(g, call.inputs.size() > 2), steps_of(g));
   });
@@ -35,7 +36,7 @@ bool convolution(const ops::Convolution& op, const Call& call) {
 
 bool transposed_convolution(const ops::TransposedConvolution& op, const Call& call) {
   const ops::ConvolutionGeometry g = op.geometry(call);
-  if (!takes_floats(call) || !takes_convolution(g)) return false;
+  if (!takes_floats(call) || !fits_32_bits(g)) return false;
   const PlanPtr plan = cached(Key("transposed_convolution", call, g), [&] {
     return choose_convolution_backward_data(convolution_descs(g, false), steps_of(g));
   });
@@ -56,7 +57,7 @@ bool transposed_convolution(const ops::TransposedConvolution& op, const Call& ca
 
 bool convolution_weight_gradient(const ops::ConvolutionWeightGradient& op, const Call& call) {
   const ops::ConvolutionGeometry g = op.geometry(call);
-  if (!takes_floats(call) || !takes_convolution(g)) return false;
+  if (!takes_floats(call) || !fits_32_bits(g)) return false;
   const PlanPtr plan = cached(Key("convolution_weight_gradient", call, g), [&] {
     return choose_convolution_backward_weights(convolution_descs(g, false), steps_of(g));
   });

@@ -7,6 +7,7 @@
 #include "backends/onednn/guards.h"
 #include "backends/onednn/kernels.h"
 #include "backends/onednn/windows.h"
+#include "backends/size_guard.h"
 #include "core/parallel.h"
 #include "ops/fused_convolution_product.h"
 
@@ -163,7 +164,7 @@ bool run_in_two_steps(const ops::FusedConvolution& op, const Call& call) {
 }  // namespace
 
 bool fused_convolution(const ops::FusedConvolution& op, const Call& call) {
-  if (!takes_floats_or_bytes(call) || !takes_convolution(op.geometry(call))) return false;
+  if (!takes_floats_or_bytes(call) || !fits_32_bits(op.geometry(call))) return false;
   return (sums_exactly(call) && Fusion(op, call).run()) || run_in_two_steps(op, call);
 }
 

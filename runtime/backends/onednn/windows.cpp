@@ -3,8 +3,6 @@
 
 #include <algorithm>
 
-#include "backends/size_guard.h"
-
 namespace oprt::onednn {
 
 Steps steps_of(const ops::Windows& windows) {
@@ -19,10 +17,6 @@ Steps steps_of(const ops::Windows& windows) {
     steps.after.push_back(std::max<Index>(end - slide.input, 0));
   }
   return steps;
-}
-
-bool takes_convolution(const ops::ConvolutionGeometry& g) {
-  return fits_32_bits(g);
 }
 
 Shape weight_shape(const ops::ConvolutionGeometry& g) {

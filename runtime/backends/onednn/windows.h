@@ -9,9 +9,6 @@ namespace oprt::onednn {
 /// The padding after an axis is just what its last window needs.
 Steps steps_of(const ops::Windows& windows);
 
-/// Whether oneDNN can be trusted with a convolution of this geometry.
-bool takes_convolution(const ops::ConvolutionGeometry& g);
-
 /// With the groups on an axis of their own, if there are several.
 Shape weight_shape(const ops::ConvolutionGeometry& g);
 

@@ -4,39 +4,25 @@
 #include <utility>
 
 #include "onnx/importers/tensors.h"
+#include "ops/boxes.h"
 
 // The length of the result depends on the values, so this works on the host and waits for them.
 
 namespace oprt::onnx {
 namespace {
 
-using Interval = std::pair<double, double>;
-using Box = std::array<Interval, 2>;
+using ops::Box;
 
 std::vector<Box> read_boxes(const Tensor& boxes, bool has_centres) {
   const std::vector<double> values = boxes.to_doubles();
   std::vector<Box> read(values.size() / 4);
   for (std::size_t i = 0; i < read.size(); ++i) {
-    for (std::size_t axis = 0; axis < 2; ++axis) {
-      const double a = values[4 * i + axis];
-      const double b = values[4 * i + axis + 2];
-      read[i][axis] = has_centres ? Interval(a - b / 2, a + b / 2) : Interval(std::minmax(a, b));
-    }
+    const double* v = &values[4 * i];
+    read[i] = has_centres ? Box::around(v[0], v[1], v[2], v[3])
+                          : Box{std::min(v[0], v[2]), std::min(v[1], v[3]), std::max(v[0], v[2]),
+                                std::max(v[1], v[3])};
   }
   return read;
-}
-
-double shared_area(const Box& a, const Box& b) {
-  const auto side = [&](std::size_t axis) {
-    return std::max(
-        0.0, std::min(a[axis].second, b[axis].second) - std::max(a[axis].first, b[axis].first));
-  };
-  return side(0) * side(1);
-}
-
-double overlap(const Box& a, const Box& b) {
-  const double shared = shared_area(a, b);
-  return shared > 0 ? shared / (shared_area(a, a) + shared_area(b, b) - shared) : 0;
 }
 
 struct Limits {
@@ -55,9 +41,7 @@ Integers survivors(std::span<const Box> boxes, std::span<const double> scores,
   Integers kept;
   for (const Index candidate : candidates) {
     if (std::ssize(kept) >= limits.boxes) break;
-    const auto hides = [&](Index i) {
-      return overlap(boxes[i], boxes[candidate]) > limits.overlap;
-    };
+    const auto hides = [&](Index i) { return boxes[i].overlap(boxes[candidate]) > limits.overlap; };
     if (std::ranges::none_of(kept, hides)) kept.push_back(candidate);
   }
   return kept;
