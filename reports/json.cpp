@@ -155,7 +155,7 @@ Json overview(const ci::Run& run) {
                       ? Json()
                       : Json{{"name", start.against}, {"commit", start.against_commit}}},
       {"started", start.started},
-      {"seconds", std::chrono::duration<double>(run.end.duration).count()},
+      {"seconds", seconds_in(run.end.duration)},
       {"verdict", std::string(ci::name_of(verdict))},
       {"reason", reason},
       {"vote",

@@ -36,8 +36,6 @@ Commit read_commit(const Repository& repository, const std::string& id) {
   const char* subject = git_commit_summary(handle.get());
   Commit commit{.id = git_oid_tostr_s(git_commit_id(handle.get())),
                 .author = author.name,
-                .email = author.email,
-                .authored = author.when.time,
                 .committed = git_commit_time(handle.get()),
                 .subject = subject ? subject : "",
                 .message = git_commit_message(handle.get())};

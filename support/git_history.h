@@ -15,10 +15,8 @@ namespace assay {
 struct Commit {
   std::string id;
   Strings parents;
-  std::string author;  ///< The name alone.
-  std::string email;
-  std::int64_t authored = 0;  ///< Seconds since 1970.
-  std::int64_t committed = 0;
+  std::string author;          ///< The name alone.
+  std::int64_t committed = 0;  ///< Seconds since 1970.
   std::string subject;
   std::string message;  ///< With the subject.
 };

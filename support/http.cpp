@@ -206,9 +206,7 @@ class Transfer {
   }
 
   HttpAnswer answer() const {
-    const char* type = info<const char*>(CURLINFO_CONTENT_TYPE);
     return {.url = info<const char*>(CURLINFO_EFFECTIVE_URL),
-            .content_type = type ? type : "",
             .bytes = delivered_,
             .lookup = Duration(info<curl_off_t>(CURLINFO_NAMELOOKUP_TIME_T)),
             .total = Duration(info<curl_off_t>(CURLINFO_TOTAL_TIME_T))};

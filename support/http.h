@@ -37,7 +37,6 @@ struct HttpSettings {
 
 struct HttpAnswer {
   std::string url;  ///< After redirects.
-  std::string content_type;
   std::uint64_t bytes = 0;
   Duration lookup{};  ///< Of the host's name.
   Duration total{};   ///< Of the last attempt.

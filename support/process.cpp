@@ -8,18 +8,12 @@
 #include <cerrno>
 #include <csignal>
 
+#include "support/c_strings.h"
 #include "support/errors.h"
 #include "support/stoppable.h"
 
 namespace assay {
 namespace {
-
-std::vector<char*> pointers_to(Strings& strings) {
-  std::vector<char*> pointers;
-  for (auto& text : strings) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
 
 void redirect(posix_spawn_file_actions_t& actions, int from, int to) {
   if (from < 0) {

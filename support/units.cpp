@@ -8,7 +8,6 @@
 #include <ctime>
 #include <map>
 
-#include "support/dates.h"
 #include "support/text.h"
 
 namespace assay {

@@ -16,6 +16,10 @@ inline Duration since(Clock::time_point start) {
   return std::chrono::duration_cast<Duration>(Clock::now() - start);
 }
 
+inline double seconds_in(Duration duration) {
+  return std::chrono::duration<double>(duration).count();
+}
+
 /// Reads "500ms", "1.5s", "10m", "1h 30m", in any letter case. A bare number is seconds.
 /// Nothing if the text is no duration, or longer than a year.
 std::optional<Duration> parse_duration(std::string_view text);
@@ -29,7 +33,8 @@ std::string format_duration(Duration duration);
 /// "512 MiB", "23.5 GiB".
 std::string format_size(std::uint64_t bytes);
 
-/// The present moment as "2026-01-31T12:00:00Z".
+/// Seconds since 1970 as "2026-01-31T12:00:00Z".
+std::string utc_time(std::int64_t seconds);
 std::string utc_now();
 
 }  // namespace assay

@@ -49,7 +49,7 @@ Json write(const T& value) {
   } else if constexpr (std::is_enum_v<T>) {
     json = std::string(name_of(value));
   } else if constexpr (std::same_as<T, Duration>) {
-    json = std::chrono::duration<double>(value).count();
+    json = seconds_in(value);
   } else if constexpr (IsMap<T>) {
     json = Json::object();
     for (const auto& [key, item] : value) json[key] = item;
@@ -73,7 +73,7 @@ void append_string(std::string& text, std::string_view value) {
 
 void append_seconds(std::string& text, Duration duration) {
   std::array<char, 40> digits{};
-  const double seconds = std::chrono::duration<double>(duration).count();
+  const double seconds = seconds_in(duration);
   text.append(digits.data(),
               std::to_chars(digits.begin(), digits.end(), seconds, std::chars_format::fixed).ptr);
 }

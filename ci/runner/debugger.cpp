@@ -118,13 +118,8 @@ Stop choose_stop(std::vector<Stop> stops, const Frames& frames) {
   return same == stops.end() ? stops.back() : *same;
 }
 
-}  // namespace
-
-void require_gdb(const Environment& environment) {
-  if (find_program("gdb", value_of(environment, "PATH"))) return;
-  throw WorkError({.cause = "gdb is not on PATH", .hint = "install it, as with 'apt install gdb'"});
-}
-
+/// gdb on `test`, with `options` of its own. The test is set to stop at a sanitizer's report, a
+/// failed check or an exception that its framework would catch.
 Command under_gdb(Command test, const Strings& options) {
   for (const char* name : {"ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS", "MSAN_OPTIONS"}) {
     std::string& settings = test.env[name];
@@ -140,6 +135,13 @@ Command under_gdb(Command test, const Strings& options) {
   argv.emplace_back("--args");
   test.argv.insert(test.argv.begin(), argv.begin(), argv.end());
   return test;
+}
+
+}  // namespace
+
+void require_gdb(const Environment& environment) {
+  if (find_program("gdb", value_of(environment, "PATH"))) return;
+  throw WorkError({.cause = "gdb is not on PATH", .hint = "install it, as with 'apt install gdb'"});
 }
 
 Command crashing_command(const Launch& launch, Command test) {

@@ -8,15 +8,12 @@ namespace assay::ci {
 /// Throws WorkError if gdb is not on the PATH of `environment`.
 void require_gdb(const Environment& environment);
 
-/// gdb on `test`, with `options` of its own. The test is set to stop at a sanitizer's report, a
-/// failed check or an exception that its framework would catch.
-Command under_gdb(Command test, const Strings& options);
-
 /// Runs `test` in the slot of `launch`, and gives the command of the process that crashes, which
 /// may be a script's child. gdb's own way of following children deadlocks now and then.
 Command crashing_command(const Launch& launch, Command test);
 
-/// As `under_gdb`, with a session that runs the test to its first such stop.
+/// gdb on `test`, with a session that runs it to a crash, a sanitizer's report, a failed check or
+/// an exception that its framework would catch.
 Command debugging_session(Command test, const fs::path& script);
 
 /// Runs `test` in gdb, and gives `seen` the variables of the project's frames where it stopped, or

@@ -8,8 +8,8 @@
 #include "ci/store/store.h"
 #include "support/errors.h"
 
-#include "support/dates.h"
 #include "support/removal.h"
+#include "support/units.h"
 
 namespace assay::ci {
 namespace {

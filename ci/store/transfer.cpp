@@ -44,8 +44,7 @@ void add_files(Bundle& bundle, const fs::path& folder) {
   }
 }
 
-}  // namespace
-
+/// Takes out of the bundle what was not asked for.
 void withhold(Bundle& bundle, const ExportChoice& choice) {
   if (!choice.diff) {
     bundle.run.start.source.diff.clear();
@@ -54,6 +53,8 @@ void withhold(Bundle& bundle, const ExportChoice& choice) {
   if (choice.locals) return;
   for (auto& failure : bundle.run.failures) failure.locals.clear();
 }
+
+}  // namespace
 
 Bundle export_run(Store& store, const StateDir& state, const std::string& id,
                   const ExportChoice& choice) {

@@ -16,9 +16,6 @@ struct ExportChoice {
   bool locals = false;
 };
 
-/// Takes out of the bundle what was not asked for.
-void withhold(Bundle& bundle, const ExportChoice& choice);
-
 /// A stored run, finished or not. Its warnings name the files that were too large to go along.
 Bundle export_run(Store& store, const StateDir& state, const std::string& id,
                   const ExportChoice& choice);

@@ -3,21 +3,12 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <csignal>
 
 #include "ci/runner/debugger.h"
+#include "support/c_strings.h"
 
 namespace assay::cli {
-namespace {
-
-std::vector<char*> pointers_to(Strings& words) {
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  return pointers;
-}
-
-}  // namespace
 
 void become_debugger(const std::vector<ci::ByHand>& commands, const ci::Workspace& workspace) {
   Command gdb =

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "release/checks/check.h"
-#include "support/dates.h"
+#include "support/units.h"
 
 namespace assay::release {
 namespace {

@@ -147,10 +147,6 @@ std::optional<Moment> find_moment(std::string_view text, Missing missing,
          zone_in(lower).value_or(latest ? -12 * hour : 0);
 }
 
-std::string iso_text(Moment moment) {
-  return formatted(moment, "%Y-%m-%dT%H:%M:%SZ");
-}
-
 std::string spoken_text(Moment moment) {
   return formatted(moment, "%A %Y-%m-%d %H:%M UTC");
 }

@@ -23,9 +23,6 @@ enum class Missing {
 std::optional<Moment> find_moment(std::string_view text, Missing missing,
                                   std::optional<Moment> after = std::nullopt);
 
-/// "2026-01-31T12:00:00Z".
-std::string iso_text(Moment moment);
-
 /// "Saturday 2026-01-31 12:00 UTC".
 std::string spoken_text(Moment moment);
 

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "release/votes/testing.h"
+#include "support/units.h"
 
 namespace assay::release::test {
 namespace {
@@ -13,7 +14,7 @@ bool warns(const Tally& tally, std::string_view part) {
 }
 
 std::string closing_of(const Mbox& mbox) {
-  return iso_text(mbox.tally().closes.value_or(0));
+  return utc_time(mbox.tally().closes.value_or(0));
 }
 
 TEST(Trap, TheSentenceThatStatesTheRuleIsNoVote) {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "release/votes/tally.h"
+#include "support/units.h"
 
 // Builds vote threads for tests.
 namespace assay::release::test {
@@ -68,7 +69,7 @@ class Mbox {
 
   Mbox& reply(const std::string& from, std::string_view body, const Sent& sent = {}) {
     const Moment date = sent.hours ? called + *sent.hours * hour : called + count_ * 60;
-    const std::string iso = iso_text(date);
+    const std::string iso = utc_time(date);
     ++count_;
     text += fmt::format(
         "From list@example.org Mon Mar  4 09:00:00 2024\nFrom: {}\nTo: {}\nSubject: {}\n"

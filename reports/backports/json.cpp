@@ -7,7 +7,7 @@
 #include "ci/record/json.h"
 #include "reports/backports/backports.h"
 #include "reports/json_values.h"
-#include "support/dates.h"
+#include "support/units.h"
 
 namespace assay::reports {
 namespace {

@@ -17,10 +17,6 @@ std::string document(const Json& members) {
   return ci::dump(whole, 2) + "\n";
 }
 
-double seconds_in(Duration duration) {
-  return std::chrono::duration<double>(duration).count();
-}
-
 template <typename Item, typename Convert>
 Json list_of(const std::vector<Item>& items, const Convert& convert) {
   Json list = Json::array();

@@ -31,16 +31,7 @@ std::string overview(const matrix::Project& project) {
   return text;
 }
 
-std::string plan_parameter(const matrix::Project& project) {
-  if (project.plans.empty()) return {};
-  Strings names;
-  for (const auto& plan : project.plans) names.push_back(groovy_string(plan.name));
-  return "    choice(name: 'PLAN', choices: [" + join(names, ", ") +
-         "], description: 'The cells and suites to run')\n";
-}
-
-}  // namespace
-
+/// A Groovy literal in which nothing is interpolated, on one line.
 std::string groovy_string(std::string_view text) {
   std::string literal = "'";
   for (const char c : text) {
@@ -53,6 +44,16 @@ std::string groovy_string(std::string_view text) {
   }
   return literal + "'";
 }
+
+std::string plan_parameter(const matrix::Project& project) {
+  if (project.plans.empty()) return {};
+  Strings names;
+  for (const auto& plan : project.plans) names.push_back(groovy_string(plan.name));
+  return "    choice(name: 'PLAN', choices: [" + join(names, ", ") +
+         "], description: 'The cells and suites to run')\n";
+}
+
+}  // namespace
 
 std::optional<JenkinsChoices> choices_in(std::string_view jenkinsfile) {
   const std::string text = decode_text(jenkinsfile);

@@ -22,7 +22,4 @@ std::optional<JenkinsChoices> choices_in(std::string_view jenkinsfile);
 std::string jenkinsfile(const matrix::Project& project, const Strings& location,
                         const JenkinsChoices& choices);
 
-/// A Groovy literal in which nothing is interpolated, on one line.
-std::string groovy_string(std::string_view text);
-
 }  // namespace assay::reports

@@ -5,6 +5,7 @@
 
 #include "ci/record/json.h"
 #include "reports/json_values.h"
+#include "support/units.h"
 
 namespace assay::reports {
 namespace {
@@ -18,7 +19,7 @@ Json or_null(std::optional<bool> value) {
 }
 
 Json or_null(std::optional<release::Moment> moment) {
-  return moment ? Json(release::iso_text(*moment)) : Json();
+  return moment ? Json(utc_time(*moment)) : Json();
 }
 
 /// `own` comes right after the voter.

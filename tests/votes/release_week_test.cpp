@@ -3,6 +3,7 @@
 
 #include "release/votes/moments.h"
 #include "support/mail.h"
+#include "support/units.h"
 #include "tests/candidate/release_sandbox.h"
 #include "tests/web_server.h"
 
@@ -30,7 +31,7 @@ class ReleaseWeek : public ReleaseSandbox {
   /// Runs `assay vote ...` at the story's present time, with its mail going to `draft`.
   Answer vote(Strings arguments) const {
     arguments.insert(arguments.begin(), "vote");
-    arguments.insert(arguments.end(), {"--now", release::iso_text(now), "-o", draft()});
+    arguments.insert(arguments.end(), {"--now", utc_time(now), "-o", draft()});
     return ask(arguments);
   }
 

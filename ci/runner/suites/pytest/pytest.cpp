@@ -16,10 +16,6 @@ struct Finding {
   Strings missing;
 };
 
-double seconds_in(Duration duration) {
-  return std::chrono::duration<double>(duration).count();
-}
-
 /// Makes pytest load the plugin, through the environment alone, so that any command that ends up
 /// starting pytest will do. Gives the variables as they were.
 nlohmann::json add_plugin(Environment& env, const fs::path& folder) {

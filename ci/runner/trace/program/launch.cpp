@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "support/c_strings.h"
 #include "support/errors.h"
 
 namespace assay::ci::trace {
@@ -29,13 +30,6 @@ struct Plan {
   std::vector<char*> variables;
   const char* cwd = nullptr;
 };
-
-std::vector<char*> pointers_to(Strings& strings) {
-  std::vector<char*> pointers;
-  for (auto& text : strings) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
 
 Strings places_of_program(const Request& request) {
   const std::string& name = request.argv.front();
