@@ -78,7 +78,7 @@ TEST_P(FailingCalls, LeaveASoundDatabaseAndNoFalsePass) {
       expect_pass_is_earned(Json::parse(*report), counts);
     EXPECT_EQ(assay({"run"}).status, usual_status) << "the next run suffers from it";
   }
-  if (std::string_view(GetParam().kind) == "spawn" && !GetParam().has_failing_test) {
+  if (!GetParam().has_failing_test) {
     EXPECT_EQ(statuses[1], 0) << "the project was blamed for the machine";
   }
   EXPECT_GT(statuses[3], 0) << "no call failed";

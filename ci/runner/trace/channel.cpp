@@ -46,13 +46,17 @@ Channel::Channel(const Command& launcher) : errors_(memfd_create("errors", MFD_C
   }
 }
 
-void Channel::throw_no_greeting(const Command& launcher) {
-  std::string errors;
+std::string Channel::errors() const {
+  std::string text;
   lseek(errors_.get(), 0, SEEK_SET);
-  if (!read_some(errors_.get(), errors)) errors = "it gave no answer";
-  throw WorkError(
-      {.cause = "cannot start " + shell_join(launcher.argv) + ": " + shorten(trim(errors), 1000),
-       .hint = "check that assay-trace lies beside assay, and is of the same version"});
+  return read_some(errors_.get(), text) ? shorten(trim(text), 1000) : "";
+}
+
+void Channel::throw_no_greeting(const Command& launcher) const {
+  const std::string said = errors();
+  throw WorkError({.cause = "cannot start " + shell_join(launcher.argv) + ": " +
+                            (said.empty() ? "it gave no answer" : said),
+                   .hint = "check that assay-trace lies beside assay, and is of the same version"});
 }
 
 void Channel::send(const Message& message) {

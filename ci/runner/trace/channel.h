@@ -33,9 +33,12 @@ class Channel {
 
   bool is_lost() const { return lost_; }
 
+  /// The start of what assay-trace and its launcher have written on stderr.
+  std::string errors() const;
+
  private:
   void hang_up() noexcept;
-  [[noreturn]] void throw_no_greeting(const Command& launcher);
+  [[noreturn]] void throw_no_greeting(const Command& launcher) const;
 
   Fd socket_;
   Fd errors_;  ///< A file that takes the launcher's stderr.

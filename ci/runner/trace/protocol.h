@@ -15,6 +15,9 @@ namespace assay::ci::trace {
 /// Changes with the layout of any message.
 constexpr std::string_view greeting = "assay-trace 2";
 
+/// Begins what assay-trace writes on stderr when it ends because it cannot send a message.
+constexpr const char* cannot_report = "assay-trace cannot report to assay";
+
 enum class Type : std::uint8_t {
   // To assay-trace.
   listen,     ///< Open the event port. The number is the port wanted, or 0 for any.

@@ -96,6 +96,10 @@ class Exchange {
       return {.kind = Ending::Kind::timed_out,
               .detail = "no stacks: assay-trace was lost while it took them"};
     }
+    if (const std::string said = channel_.errors(); contains(said, trace::cannot_report)) {
+      throw WorkError(
+          {.cause = said, .hint = "check that the machine has free memory, and run it again"});
+    }
     return {.kind = Ending::Kind::crashed,
             .signal = "SIGKILL",
             .detail = "assay-trace, the program's parent, died; the program may have killed it"};

@@ -88,8 +88,8 @@ class Supervisor {
 
   /// Runs `command` in a session of its own with stdin from /dev/null, and returns when it and all
   /// its descendants are gone. With `trace` off a crash has no frames, and a debugger can attach.
-  /// If assay-trace itself is lost, the program counts as crashed and the next call starts another.
-  /// With `services`, what a program that exits with 0 leaves running goes there instead.
+  /// If assay-trace itself is killed, the program counts as crashed and the next call starts
+  /// another. With `services`, what a program that exits with 0 leaves running goes there instead.
   Ending run(const Command& command, bool trace, Watcher& watcher, const std::stop_token& stop,
              Services* services = nullptr);
 

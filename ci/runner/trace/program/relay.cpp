@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 
 #include <cerrno>
+#include <cstdio>
 
 #include "ci/runner/trace/polling.h"
 
@@ -47,7 +48,9 @@ bool is_reachable(int listener) {
 /// To go on without a message would leave assay waiting, or blind to a sanitizer's report. If assay
 /// is gone, the end of stdin says so.
 void deliver(std::string_view wire) {
-  if (!write_all(STDOUT_FILENO, wire) && errno != EPIPE && errno != ECONNRESET) _exit(3);
+  if (write_all(STDOUT_FILENO, wire) || errno == EPIPE || errno == ECONNRESET) return;
+  std::perror(cannot_report);
+  _exit(3);
 }
 
 }  // namespace
