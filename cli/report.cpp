@@ -24,6 +24,15 @@ Strings format_names() {
   return names;
 }
 
+std::string format_for(const fs::path& output) {
+  const std::string ending = to_lower(output.extension().string());
+  for (const auto& format : reports::all_formats()) {
+    if (!ending.empty() && fs::path(format.file).extension() == ending)
+      return std::string(format.name);
+  }
+  return "summary";
+}
+
 /// The folder is named by `-o`, since it cannot be printed.
 int write_folder(const reports::Format& format, const ci::Run& run, const Locations& locations,
                  const Options& options, const std::string& output) {
@@ -41,7 +50,7 @@ int write_folder(const reports::Format& format, const ci::Run& run, const Locati
 }
 
 int report_command(const Options& options, const ReportFlags& flags) {
-  const std::string usual = options.json ? "json" : "summary";
+  const std::string usual = options.json ? "json" : format_for(flags.output);
   const std::string name = flags.format.empty() ? usual : to_lower(flags.format);
   if (!contains(format_names(), name))
     throw UserError({.cause = "unknown format '" + flags.format + "'",
@@ -77,7 +86,7 @@ void add_report(CommandLine& program) {
                                  "assay report --format vote -o reply.txt", flags, report_command);
   command.text("ID", "", flags->id, "A run (default: the last), or for an issue a failure");
   command.text("--format", join(format_names(), "|"), flags->format,
-               "The report (default: summary)");
+               "The report (default: by the ending of -o, else summary)");
   command.flag("--diff", flags->issue.disclosure.diff, "Put the uncommitted changes in an issue");
   command.flag("--locals", flags->issue.disclosure.locals,
                "Put the failure's variables in an issue");

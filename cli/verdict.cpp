@@ -36,6 +36,11 @@ int print_verdict(const ci::Run& run, const Options& options, const ci::StateDir
                style.status("Reports", reports_line(state.reports(run.start.id)),
                             reports::Tone::plain);
       });
+  if (!run.end.unmatched_tests.empty()) {
+    print_to_stderr(
+        "hint: give --test a whole name, or a pattern with *; 'assay run --list' names the "
+        "tests\n");
+  }
   return exit_code_of(run);
 }
 

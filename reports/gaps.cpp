@@ -121,7 +121,8 @@ Strings gaps_by_choice(const ci::Run& run) {
   }
   for (const auto& build : start.other_builds) lines.push_back("build " + build + ": not selected");
   for (const auto& suite : start.idle_suites) {
-    lines.push_back("suite " + suite + ": applies to none of the selected cells");
+    lines.push_back(fmt::format("suite {}: applies to none of the selected cells{}", suite,
+                                start.other_builds.empty() ? "" : " and builds"));
   }
   if (!start.build_dir.empty()) {
     lines.push_back("the build: " + start.build_dir +

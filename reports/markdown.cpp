@@ -102,7 +102,7 @@ std::string markdown_summary(const ci::Run& run) {
   text += section("Not checked", all_gaps(run));
   text += section("Warnings", warnings(run));
   if (start.validation)
-    text += section("Checks of the candidate", candidate_checked(*start.validation));
+    text += section("Checks of the candidate", candidate_checked(*start.validation, run.builds));
   text += timings_text(run) + groups_text(run);
   if (!start.cells.empty())
     text += folded(count_of(start.cells.size(), "cell"), list_of(cell_lines(run)));

@@ -83,8 +83,8 @@ Strings not_checked(const ci::Run& run) {
 Strings checked(const ci::Run& run) {
   const ci::RunStart& start = run.start;
   const ci::Source& source = start.source;
-  Strings items =
-      start.validation ? candidate_checked(*start.validation) : Strings{source_phrase(start, true)};
+  Strings items = start.validation ? candidate_checked(*start.validation, run.builds)
+                                   : Strings{source_phrase(start, true)};
   if (source.commit.empty() && !source.digest.empty() && !start.validation)
     items.push_back("source digest " + source.digest.substr(0, 40));
   items.push_back("on " + machine_phrase(start.machine));

@@ -230,11 +230,28 @@ std::string folded(std::string_view text) {
   return accents.replace(taken(g_utf8_casefold(parts.c_str(), -1)), "");
 }
 
-std::optional<Mail> parse_mail(std::string_view bytes) {
-  std::string decoded;
-  if (bytes.starts_with("\xEF\xBB\xBF") || contains(bytes.substr(0, 4), {"\0", 1})) {
-    bytes = decoded = decode_text(bytes);
+std::string with_empty_lines(std::string_view bytes) {
+  static const Regex more_headers(R"(\A(?:[A-Za-z][\w-]*:|[ \t]+\S))");
+  const bool has_empty_line = contains(trim(bytes), "\n\n") || contains(trim(bytes), "\n\r\n");
+  std::string text;
+  text.reserve(bytes.size());
+  while (!bytes.empty()) {
+    std::string_view line = bytes.substr(0, std::min(bytes.find('\n'), bytes.size() - 1) + 1);
+    bytes.remove_prefix(line.size());
+    const auto word = line.find_first_not_of(" \t");
+    const bool is_padded = word > 0 && line.ends_with('\n') && trim(line).empty();
+    if (is_padded && !(has_empty_line && more_headers.found_in(bytes.substr(0, 200))))
+      line.remove_prefix(word);
+    text += line;
   }
+  return text;
+}
+
+std::optional<Mail> parse_mail(std::string_view bytes) {
+  const bool is_marked =
+      bytes.starts_with("\xEF\xBB\xBF") || contains(bytes.substr(0, 4), {"\0", 1});
+  std::string decoded = is_marked ? with_empty_lines(decode_text(bytes)) : with_empty_lines(bytes);
+  bytes = decoded;
   bytes.remove_prefix(std::min(bytes.find_first_not_of("\r\n"), bytes.size()));
   if (is_mbox(bytes)) {
     bytes = split_mbox(bytes).front();

@@ -44,6 +44,10 @@ std::optional<Mail> parse_mail(std::string_view bytes);
 /// blank. Bytes with no such line are one piece. The views point into `bytes`.
 std::vector<std::string_view> split_mbox(std::string_view bytes);
 
+/// Empties the lines that hold only blanks, since one may be meant to end the headers. It keeps
+/// those that may instead lie inside a folded header. No line is added or removed.
+std::string with_empty_lines(std::string_view bytes);
+
 /// Whether the text starts with the `From ` line of an mbox.
 bool is_mbox(std::string_view bytes);
 

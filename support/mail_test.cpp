@@ -29,6 +29,12 @@ TEST(Mail, ReadsEncodedHeadersAndTheDateInUtc) {
   EXPECT_EQ(mail.body, "Hello\n");
 }
 
+TEST(Mail, ALineOfBlanksEndsTheHeadersUnlessMoreFollow) {
+  EXPECT_EQ(body_of("Subject: a\n ", "+1\n\nBye\n"), "+1\n\nBye\n");
+  EXPECT_EQ(body_of("Subject: a \r\n\t\r", "Vote: +1 \r\n\r\n"), "Vote: +1 \n\n");
+  EXPECT_EQ(body_of("Subject: a\n \n b\n \nTo: c@example.org\n", "+1\n"), "+1\n");
+}
+
 TEST(Mail, TextWithoutMailHeadersIsNoMail) {
   EXPECT_FALSE(parse_mail(""));
   EXPECT_FALSE(parse_mail("Hello all,\nFrom: me\n"));

@@ -80,6 +80,8 @@ TEST_F(Cli, ShowAndReportGiveWhatTheRunGave) {
   EXPECT_EQ(assay({"report", run.text("/run"), "--format", "vote", "-o", "../reply.txt"}).status,
             0);
   EXPECT_EQ(read_file(outside() / "reply.txt"), mail);
+  EXPECT_EQ(shell("assay report -o ../last.XML; cat ../last.XML"),
+            shell("assay report --format junit"));
 }
 
 TEST_F(Cli, TheStateFolderIgnoresItselfAndCanLieElsewhere) {

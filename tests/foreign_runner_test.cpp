@@ -36,9 +36,28 @@ TEST_F(ForeignRunner, EachCaseOfTheResultsIsATestAndTheFileIsNoChangeOfTheSource
   EXPECT_EQ(ask({"repro", run.text("/failures/0/id")}).text("/repro/finding"), "same_failure");
 }
 
+TEST_F(ForeignRunner, FlakyTakesAFailuresIdOrItsPrintedName) {
+  const std::string id = run_with_results(mixed, "exit 1").text("/failures/0/id");
+
+  for (const std::string& name : Strings{id, "all/a.bad"})
+    EXPECT_EQ(ask({"flaky", name, "-n", "2"}).status, 1) << name;
+}
+
+TEST_F(ForeignRunner, TheResultsOfASuiteThatIsNotSelectedAreNoChangeOfTheSource) {
+  project(
+      "suites:\n  a: {kind: command, run: 'true', results: {junit: a.xml}}\n"
+      "  b: {kind: command, run: 'true'}\n");
+  commit();
+  write("a.xml", one_pass);
+
+  EXPECT_EQ(ask({"run", "--suite", "b"}).text("/source/modified"), "[]");
+}
+
 TEST_F(ForeignRunner, AFilterChoosesAmongTheResults) {
   EXPECT_EQ(run_with_results(mixed, "false", {"--test", "*.good"}).status, 0);
-  EXPECT_EQ(run_with_results(one_pass, "true", {"--test", "other"}).status, 2);
+  const Answer unmatched = run_with_results(one_pass, "true", {"--test", "other"});
+  EXPECT_EQ(unmatched.status, 2);
+  EXPECT_THAT(unmatched.log, HasSubstr("'assay run --list' names the tests"));
 }
 
 TEST_F(ForeignRunner, MissingStaleEmptyOrDamagedResultsAreNeverAPass) {

@@ -136,6 +136,16 @@ TEST_F(Verdict, AFilterOrSuiteThatMatchesNoTestIsNeverAPass) {
   EXPECT_THAT(first_lines(), HasSubstr("suite kernels: applies to none of the selected cells"));
 }
 
+TEST_F(Verdict, ASuiteWhoseBuildIsNotSelectedSaysSo) {
+  project(
+      "builds: {one: {system: script, run: 'true'}, two: {system: script, run: 'true'}}\n"
+      "suites: {a: {kind: command, run: 'true', build: one}}\n");
+
+  EXPECT_EQ(ask({"run", "--build", "two", "--suite", "a"}).text("/error/hint"), "add --build one");
+  ask({"run", "--build", "two"});
+  EXPECT_THAT(unwrapped(report("vote.txt")), HasSubstr("none of the selected cells and builds"));
+}
+
 TEST_F(Verdict, AChangeOfTheSourceDuringTheRunMakesItIncomplete) {
   write("tracked.txt", "");
   shell(

@@ -20,13 +20,7 @@ namespace {
 /// As the run itself did. The project file of a merged run may be a stranger's.
 void exclude_results_of(const RunStart& start, Workspace& workspace) {
   if (!start.parts.empty() || digest_of({start.config}) != start.config_digest) return;
-  const matrix::Project project = matrix::parse_project(start.config, start.config_path);
-  for (const auto& entry : start.cells) {
-    for (const auto& suite : project.suites) {
-      if (contains(entry.suites, suite.name))
-        exclude_results(suite, project.matrix, entry.cell, workspace);
-    }
-  }
+  exclude_results(matrix::parse_project(start.config, start.config_path), start.cells, workspace);
 }
 
 Workspace workspace_for(const Inquiry& inquiry) {

@@ -96,14 +96,14 @@ class Isolator {
   void find_values(bool trusts_passes) {
     const matrix::Project& project = experiment_.file.project;
     // Such work is the same in every cell.
-    if (!inquiry_.run.start.build_dir.empty() ||
-        std::ranges::any_of(project.suites, [](const auto& suite) {
-          return suite.once && suite.condition.when.matches(matrix::Cell());
-        })) {
-      if (!inquiry_.run.start.build_dir.empty())
-        result_.trigger.untried = find_cell(inquiry_.run, failure_.cell)->cell.values;
+    result_.runs_once = std::ranges::any_of(project.suites, [](const auto& suite) {
+      return suite.once && suite.condition.when.matches(matrix::Cell());
+    });
+    if (!inquiry_.run.start.build_dir.empty()) {
+      result_.trigger.untried = find_cell(inquiry_.run, failure_.cell)->cell.values;
       return;
     }
+    if (result_.runs_once) return;
     const auto has_work = [&](const matrix::Cell& cell) {
       const auto applies = [&](const auto& part) { return part.condition.holds(cell); };
       return std::ranges::all_of(project.builds, applies) &&

@@ -19,6 +19,7 @@ struct Isolation {
   /// The earlier tests that it needs. For a failure outside any test, those that bring it about.
   Shrunk after;
   Trigger trigger;
+  bool runs_once = false;   ///< Its suite serves every cell by one run, so no other was tried.
   std::vector<Step> cells;  ///< The other cells that were built and tried.
   double confidence = 0;
 };

@@ -86,6 +86,15 @@ Strings keep_builds(matrix::Project& project, const Strings& wanted) {
   return others;
 }
 
+void refuse_suites_without_build(const matrix::Project& project, const Strings& demanded,
+                                 const Strings& other_builds) {
+  for (const auto& suite : project.suites) {
+    if (!contains(demanded, suite.name) || !contains(other_builds, suite.build)) continue;
+    throw UserError({.cause = "suite '" + suite.name + "' needs a build that is not selected",
+                     .hint = "add --build " + suite.build});
+  }
+}
+
 Strings suites_run_once(const WorkList& work) {
   Strings names;
   for (const auto& job : work.jobs) {
@@ -114,6 +123,7 @@ RunPlan plan_run(const ProjectFile& file, const RunOrder& order, const Workspace
   if (!order.resumes.empty()) selection.first = order.gates;
   matrix::Project planned = project;
   Strings other_builds = keep_builds(planned, order.builds);
+  refuse_suites_without_build(project, order.request.suites, other_builds);
   const bool wants_some_packs =
       !order.packed_dir.empty() && !order.request.suites.empty() && order.resumes.empty();
   if (wants_some_packs || (!order.build_dir.empty() && project.builds.size() > 1)) {

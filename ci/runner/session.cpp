@@ -75,13 +75,12 @@ void add_outside_folders(Snapshot& snapshot, const WorkList& work, const Workspa
 }
 
 /// What the project file says that a run writes is no part of the source, wherever it lies.
-void exclude_outputs(const RunPlan& plan, Workspace& workspace) {
+void exclude_outputs(const matrix::Project& project, const RunPlan& plan, Workspace& workspace) {
   const fs::path tree = plan.start.build_dir;
   if (!tree.empty() && !is_within(workspace.source, tree)) workspace.not_source.push_back(tree);
   exclude_packs(plan.work.pack_dir, workspace);
   exclude_packs(plan.work.packed_dir, workspace);
-  for (const auto& job : plan.work.jobs)
-    exclude_results(job.suite, plan.work.matrix, job.cell, workspace);
+  exclude_results(project, plan.work.cells, workspace);
 }
 
 /// A candidate has a folder to itself and no git to ignore files, so new ones there are its
@@ -144,7 +143,7 @@ Run Session::perform(const ProjectFile& file, const RunOrder& order, Workspace w
   RunPlan plan = plan_run(file, order, workspace);
   RunStart& start = plan.start;
   if (!order.pack_dir.empty()) prepare_for_packs(order.pack_dir);
-  exclude_outputs(plan, workspace);
+  exclude_outputs(file.project, plan, workspace);
   Snapshot snapshot = take_snapshot(workspace.source, excluded_paths(workspace));
   add_outside_folders(snapshot, plan.work, workspace);
   save_uncommitted(snapshot, store_, plan.masker);

@@ -24,4 +24,17 @@ ReleaseSettings read_release_settings(const Options& options) {
   return settings;
 }
 
+void refuse_to_overwrite(const std::string& output, const Strings& inputs,
+                         const ReleaseSettings& settings) {
+  if (output.empty() || output == "-") return;
+  const fs::path& start = settings.locations.start;
+  for (const auto& input : inputs) {
+    std::error_code error;
+    if (input.empty() || !fs::equivalent(start / output, start / input, error)) continue;
+    throw UserError({.place = {.file = output},
+                     .cause = "this is an input, and would be lost",
+                     .hint = "give -o another name"});
+  }
+}
+
 }  // namespace assay::cli

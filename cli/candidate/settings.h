@@ -24,4 +24,8 @@ struct ReleaseSettings {
 /// Throws UserError if `--config` names a file that is not there.
 ReleaseSettings read_release_settings(const Options& options);
 
+/// Throws UserError if `-o` names one of the inputs.
+void refuse_to_overwrite(const std::string& output, const Strings& inputs,
+                         const ReleaseSettings& settings);
+
 }  // namespace assay::cli

@@ -84,18 +84,6 @@ release::Terms terms_of(const TermsFlags& flags, const ReleaseSettings& settings
   return terms;
 }
 
-void refuse_to_overwrite(const std::string& output, const Strings& inputs,
-                         const ReleaseSettings& settings) {
-  for (const auto& input : inputs) {
-    std::error_code error;
-    if (output.empty() || !fs::equivalent(settings.locations.start / output, input, error))
-      continue;
-    throw UserError({.place = {.file = output},
-                     .cause = "this is an input, and would be lost",
-                     .hint = "give -o another name"});
-  }
-}
-
 release::Outside outside_for(const TermsFlags& flags, const Options& options,
                              const std::stop_token& stop) {
   const auto meter = std::make_shared<reports::Meter>(style_for(STDERR_FILENO, options),

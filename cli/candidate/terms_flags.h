@@ -33,10 +33,6 @@ void distrust_own_file(const TermsFlags& flags, const Options& options, ReleaseS
 
 release::Terms terms_of(const TermsFlags& flags, const ReleaseSettings& settings);
 
-/// Throws UserError if `-o` names one of the inputs.
-void refuse_to_overwrite(const std::string& output, const Strings& inputs,
-                         const ReleaseSettings& settings);
-
 /// Progress goes to stderr.
 release::Outside outside_for(const TermsFlags& flags, const Options& options,
                              const std::stop_token& stop);

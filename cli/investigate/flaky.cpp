@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "reports/investigate/flaky.h"
+#include "matrix/named.h"
 
 #include <algorithm>
 
@@ -38,11 +39,15 @@ std::optional<ci::Failure> stored_failure(ci::Store& store, const std::string& n
 }
 
 /// A test that has failed is studied where it failed, unless the flags say otherwise.
-void follow_failures(ci::Store& store, ci::FlakyOrder& order, matrix::Request& request) {
+void follow_failures(ci::Store& store, const matrix::Project& project, ci::FlakyOrder& order,
+                     matrix::Request& request) {
   for (auto& name : order.tests) {
     const auto failure = stored_failure(store, name, order.known_seed);
     if (!failure) continue;
-    if (name != failure->test) name = ci::subject_of(*failure);
+    // A suite that cannot list its tests is given the name as it stands.
+    const matrix::Suite* suite = matrix::find_named(project.suites, failure->suite);
+    const bool is_bare = name == failure->test || (suite != nullptr && suite->is_open());
+    name = is_bare ? failure->test : ci::subject_of(*failure);
     if (!request.plan.empty()) continue;
     if (request.cells.empty()) request.cells = {failure->cell};
     if (request.suites.empty() && order.tests.size() == 1 && order.changed.empty())
@@ -69,7 +74,7 @@ int flaky_command(const Options& options, const FlakyFlags& flags) {
   base.order.tests.seed = flags.seed;
   return in_session(options, locations, [&](ci::Session& session) {
     ci::FlakyOrder order = flags.order;
-    follow_failures(session.store(), order, base.order.request);
+    follow_failures(session.store(), base.file.project, order, base.order.request);
     const ci::FlakyStudy study = ci::study_flakiness(session, base, order);
     print_either(
         options, [&] { print(reports::flaky_json(study)); },

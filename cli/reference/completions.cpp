@@ -13,7 +13,7 @@ Value value_of(const FlagDescription& flag) {
     return contains(Strings{"ID", "TEST", "TAG", "A", "B"}, flag.names.front()) ? Value::other
                                                                                 : Value::file;
   if (flag.kind.starts_with("DIR")) return Value::folder;
-  if (flag.kind.starts_with("FILE") || contains(Strings{"PATH", "MAIL", "VOTED"}, flag.kind))
+  if (flag.kind.starts_with("FILE") || contains(Strings{"PATH", "LOG", "MAIL", "VOTED"}, flag.kind))
     return Value::file;
   return contains(flag.kind, "|") && to_lower(flag.kind) == flag.kind ? Value::choice
                                                                       : Value::other;

@@ -52,7 +52,7 @@ int announce_command(const Options& options, const AnnounceFlags& flags) {
   const ReleaseSettings settings = read_release_settings(options);
   release::Tally tally{.warnings = {"without THREAD, it was not checked that a vote passed"}};
   if (!flags.thread.thread.empty()) {
-    tally = flags.thread.count(settings);
+    tally = flags.thread.count(settings, flags.mail.output);
     if (tally.outcome != release::VoteOutcome::passed) return refuse(tally, options);
   }
   const auto [number, rc] = version_of(flags, tally.subject);

@@ -138,6 +138,8 @@ int call_command(const Options& options, const CallFlags& flags) {
                            .first_round = flags.first_round,
                            .files = release::staged_files(folder, warnings),
                            .period = flags.time.vote_period(settings)};
+  for (const auto& file : facts.files)
+    refuse_to_overwrite(flags.mail.output, {folder, folder / file.name}, settings);
   facts.version = version_of_files(facts, folder, release);
   add_history(facts, flags, settings);
   compare_with_tag(folder, facts.tag, flags, options, settings, warnings);

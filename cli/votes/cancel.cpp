@@ -14,7 +14,7 @@ struct CancelFlags {
 int cancel_command(const Options& options, const CancelFlags& flags) {
   if (flags.mail.print_template) return flags.mail.print_usual_template(options);
   const ReleaseSettings settings = read_release_settings(options);
-  const release::Tally tally = flags.thread.count(settings);
+  const release::Tally tally = flags.thread.count(settings, flags.mail.output);
   const auto values = reports::cancel_values(tally, flags.reason);
   Strings warnings = tally.warnings;
   if (tally.outcome == release::VoteOutcome::cancelled)

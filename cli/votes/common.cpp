@@ -50,6 +50,7 @@ reports::MailTemplate template_for(const MailFlags& flags, const ReleaseSettings
     if (fs::exists(folder / (flags.kind + ".txt"))) file = folder / (flags.kind + ".txt");
   }
   if (file.empty()) return reports::usual_template(flags.kind);
+  refuse_to_overwrite(flags.output, {file}, settings);
   return {.text = read_source(file, settings.locations.start, settings.http, most_text_bytes),
           .file = without_credentials(file)};
 }
@@ -81,7 +82,8 @@ void ThreadFlags::declare(CommandLine& command) {
   time.declare(command);
 }
 
-release::Tally ThreadFlags::count(const ReleaseSettings& settings) const {
+release::Tally ThreadFlags::count(const ReleaseSettings& settings,
+                                  const std::string& output) const {
   if (thread.empty()) {
     throw UserError({.cause = "THREAD is required",
                      .hint = "give the vote's mbox, its folder of .eml files, or its text"});
@@ -92,9 +94,9 @@ release::Tally ThreadFlags::count(const ReleaseSettings& settings) const {
                             .opened = moment_of(opened),
                             .subject = subject};
   const fs::path& start = settings.locations.start;
-  if (const std::string source =
-          roster.empty() ? settings.source("", settings.release.roster) : roster;
-      !source.empty()) {
+  const std::string source = roster.empty() ? settings.source("", settings.release.roster) : roster;
+  refuse_to_overwrite(output, {thread, source}, settings);
+  if (!source.empty()) {
     rules.roster = release::parse_roster(read_source(source, start, settings.http, most_text_bytes),
                                          without_credentials(source));
   }

@@ -34,7 +34,8 @@ struct ThreadFlags {
   TimeFlags time;
 
   void declare(CommandLine& command);
-  release::Tally count(const ReleaseSettings& settings) const;
+  /// Throws UserError if `output`, the file for the command's mail, is the thread or the roster.
+  release::Tally count(const ReleaseSettings& settings, const std::string& output) const;
 };
 
 struct MailFlags {

@@ -39,7 +39,7 @@ std::string what_next(const std::optional<Mail>& result, const std::string& outp
 int tally_command(const Options& options, const TallyFlags& flags) {
   if (flags.mail.print_template) return flags.mail.print_usual_template(options);
   const ReleaseSettings settings = read_release_settings(options);
-  const release::Tally tally = flags.thread.count(settings);
+  const release::Tally tally = flags.thread.count(settings, flags.mail.output);
   const release::Coverage coverage = coverage_of(tally, settings);
   const int status = exit_code_of(tally.outcome);
   std::optional<Mail> result;

@@ -67,7 +67,8 @@ void add_mail(std::string_view bytes, const std::string& place, Posts& result) {
   result.posts.push_back({.mail = std::move(*mail), .place = place});
 }
 
-void add_mails(std::string_view bytes, const std::string& name, Posts& result) {
+void add_mails(std::string_view saved, const std::string& name, Posts& result) {
+  const std::string bytes = with_empty_lines(saved);
   std::size_t line = 1;
   std::string_view rest = bytes;
   for (const auto piece : split_mbox(bytes)) {

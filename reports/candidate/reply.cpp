@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "release/candidate/regressions.h"
 #include "reports/candidate/findings.h"
 #include "reports/candidate/verification.h"
@@ -51,7 +53,7 @@ Strings all_gaps(const ci::Run& run) {
   return lines;
 }
 
-Strings candidate_checked(const ci::Validation& validation) {
+Strings candidate_checked(const ci::Validation& validation, const std::vector<ci::Build>& builds) {
   const ci::Verification& verification = validation.verification;
   Strings items;
   for (const auto& check : verification.checks) {
@@ -65,8 +67,9 @@ Strings candidate_checked(const ci::Validation& validation) {
   }
   items.insert(items.end(), verification.notes.begin(), verification.notes.end());
   if (validation.not_built.empty()) {
+    const bool has_built = std::ranges::any_of(builds, ci::is_usable, &ci::Build::status);
     items.push_back(
-        fmt::format("built from {}{}",
+        fmt::format("{} from {}{}", has_built ? "built" : "source taken",
                     validation.built.empty() ? "the tag " + verification.tag : validation.built,
                     validation.own_project_file ? ", by its own assay.yaml" : ""));
   }

@@ -18,7 +18,7 @@ Strings candidate_not_checked(const ci::Validation& validation);
 Strings all_gaps(const ci::Run& run);
 
 /// Each check that ran, with its status.
-Strings candidate_checked(const ci::Validation& validation);
+Strings candidate_checked(const ci::Validation& validation, const std::vector<ci::Build>& builds);
 
 /// What was voted on: where it lies, its digests, signers, commit and keys. Lines that are never
 /// wrapped, so that they can be copied.

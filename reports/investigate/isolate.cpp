@@ -32,7 +32,10 @@ std::string isolate_text(const ci::Isolation& isolation, const ci::Failure& fail
     conditions.push_back((is_minimal ? "only after " : "after some or all of ") +
                          list_some(tests, 10));
   }
-  if (failure.cell != "default") conditions.push_back(values_phrase(isolation.trigger));
+  if (failure.cell != "default") {
+    conditions.push_back(isolation.runs_once ? "in a suite that runs once for all cells"
+                                             : values_phrase(isolation.trigger));
+  }
   if (conditions.empty()) conditions.emplace_back("by itself, and the project has no axes");
 
   std::string text;

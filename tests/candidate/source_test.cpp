@@ -289,7 +289,9 @@ TEST_F(Source, SameAsProvesThatThePublishedFilesAreThoseVotedOn) {
   repack("true");
   EXPECT_THAT(kinds_in(verify({"--same-as", voted}).json),
               ElementsAre("same_as/not_published?", "same_as/not_voted_on"));
-  for (const std::string& itself : Strings{dist(), env["ARCHIVE"]})
+  fs::create_directory_symlink(dist(), outside() / "link");
+  for (const std::string& itself :
+       Strings{dist(), env["ARCHIVE"], outside() / "link", env["ARCHIVE"] + ".sha512"})
     EXPECT_THAT(verify({"--same-as", itself}).text("/error/cause"), HasSubstr("themselves"));
   EXPECT_THAT(ask({"verify", env["ARCHIVE"], "--same-as", dist()}).text("/error/cause"),
               HasSubstr("themselves"));

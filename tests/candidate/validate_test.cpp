@@ -56,7 +56,16 @@ TEST_F(Validate, DraftsAPlusOneThatSaysWhatWasVotedOn) {
                              HasSubstr("fingerprint " + manager), HasSubstr("KEYS " + keys()),
                              HasSubstr("SHA-256 " + shell("sha256sum <\"$KEYS\" | cut -c1-64")),
                              HasSubstr(shell("uname -m")), Not(HasSubstr("CONFIRM"))));
+  EXPECT_THAT(reply(), HasSubstr("built from "));
   EXPECT_EQ(assay({"report", "-C", desk(), "--format", "vote"}).out, reply());
+}
+
+TEST_F(Validate, ClaimsNoBuildWhereThereIsNone) {
+  project("name: demo\nsuites: {unit: {kind: command, run: 'true'}}\n");
+  cut();
+  validate();
+
+  EXPECT_THAT(reply(), AllOf(HasSubstr("source taken from "), Not(HasSubstr("built from"))));
 }
 
 TEST_F(Validate, NothingIsRunUnlessSignatureAndChecksumHeldWhateverIsWaived) {

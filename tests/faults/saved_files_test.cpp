@@ -16,7 +16,8 @@ class SavedFiles : public ReleaseSandbox {
         {"with CR", R"(tr '\n' '\r')"},
         {"by PowerShell", R"(printf '\377\376'; sed 's/$/\r/' | iconv -f UTF-8 -t UTF-16LE)"},
         {"in big-endian UTF-16", R"(printf '\376\377'; iconv -f UTF-8 -t UTF-16BE)"},
-        {"with trailing blanks", R"(sed '/./s/$/  /'; printf '\n\n')"}};
+        {"with trailing blanks", R"(sed '/./s/$/  /'; printf '\n\n')"},
+        {"with a blank after every line", R"(sed 's/$/ /')"}};
     const std::string path = shell_quote((root() / file).native());
     shell("cp " + path + " ../clean");
     for (const auto& [way, filter] : ways) {

@@ -83,6 +83,7 @@ TEST_F(Installed, BashCompletesCommandsFlagsAndValues) {
   EXPECT_EQ(bash_offers("assay run --seed ''"), "");
   EXPECT_EQ(bash_offers("assay run -C ''"), "dirnames");
   EXPECT_EQ(bash_offers("assay triage cr"), "default");
+  EXPECT_EQ(bash_offers("assay repro --from ''"), "default");
 }
 
 TEST_F(Installed, ZshCompletesCommandsFlagsAndValues) {

@@ -130,6 +130,12 @@ suites: {all: {kind: command, run: 'test x${{ matrix.debug }} = y', needs: [{whe
   EXPECT_EQ(answer.text("/only_with") + answer.text("/not_checked"), R"({}["gpu=on"])");
 }
 
+TEST_F(Isolate, ClaimsNoOtherCellForASuiteThatRunsOnce) {
+  project("matrix: {debug: [off, on]}\nsuites: {all: {kind: command, run: 'false', build: none}}");
+
+  EXPECT_THAT(ask({"isolate", fail()}).log, HasSubstr("in a suite that runs once for all cells"));
+}
+
 TEST_F(Isolate, FindsTheEarlierTestThatAFailureNeeds) {
   zoo("Plain.Passes*:Rough.First:Rough.Second:Liar.Passes:Order.Pollutes:Order.NeedsItClean");
   change();

@@ -129,6 +129,19 @@ TEST_F(Votes, BadInputIsNamed) {
   EXPECT_EQ(assay({"vote", "tally", "vote.mbox", "--period", "72"}).out, "");
 }
 
+TEST_F(Votes, NoMailIsWrittenOverAnInput) {
+  write("form", "Subject: Done\n\nIt is.\n");
+  make_history();
+  for (const Answer& answer :
+       {tally("vote.mbox", {"-o", "./vote.mbox"}), tally("vote.mbox", {"-o", "PMC"}),
+        tally("vote.mbox", {"--template", "form", "-o", "form"}),
+        ask({"vote", "cancel", "vote.mbox", "-o", "vote.mbox"}),
+        call({"-o", "dist/wren-1.10-rc2.tar.gz"})}) {
+    EXPECT_EQ(answer.text("/error/cause"), "this is an input, and would be lost");
+  }
+  EXPECT_EQ(shell("git diff --name-only; cat dist/*.gz"), "bytes");
+}
+
 TEST_F(Votes, TheResultMailThreadsAndIsWrittenOnlyOnceThereIsAResult) {
   tally("vote.mbox", {"-o", "early.eml", "--now", "2024-03-05"});
   tally("vote.mbox", {"-o", "result.eml"});

@@ -6,7 +6,8 @@ assay_library(supervisor SOURCES channel.cpp protocol.cpp supervisor.cpp PUBLIC 
 assay_library(tracing SOURCES
   program/attempt.cpp program/blame.cpp program/guardian.cpp program/hang.cpp program/launch.cpp
   program/leak_checker.cpp program/namer.cpp program/procfs.cpp program/reaper.cpp
-  program/registers.cpp program/relay.cpp program/tracer.cpp program/unwinder.cpp
+  program/registers.cpp program/relay.cpp program/start_advice.cpp program/tracer.cpp
+  program/unwinder.cpp
   PUBLIC assay_supervisor
   PRIVATE PkgConfig::dw)
 

@@ -54,6 +54,21 @@ TEST_F(Supervised, SaysWhyAProgramDidNotStart) {
   EXPECT_EQ(run(script("exit 127")).kind, Kind::exited);
 }
 
+TEST_F(Supervised, SaysWhatIsWrongWithAScriptThatDidNotStart) {
+  const TempDir folder;
+  const auto detail_of = [&](const std::string& text, fs::perms mode = fs::perms::owner_all) {
+    write_file(folder.path() / "script", text);
+    fs::permissions(folder.path() / "script", mode);
+    return supervisor.run({.argv = {"./script"}, .cwd = folder.path()}, true, recorder, {}).detail;
+  };
+  EXPECT_THAT(detail_of("#!/bin/sh\r\nexit 0\r\n"), HasSubstr("carriage return"));
+  EXPECT_THAT(detail_of("\xEF\xBB\xBF#!/bin/sh\n"), HasSubstr("byte order mark"));
+  EXPECT_THAT(detail_of("exit 0\n"), HasSubstr("a first line such as"));
+  EXPECT_THAT(detail_of("#! /no/such\n"), HasSubstr("names: /no/such)"));
+  EXPECT_THAT(detail_of("\177ELF"), HasSubstr("another system"));
+  EXPECT_THAT(detail_of("#!/bin/sh\n", fs::perms::owner_read), HasSubstr("chmod +x"));
+}
+
 TEST_F(Supervised, DeadlineThatIsMissedByAHairDoesNotReachTheNextProgram) {
   for (int count = 0; count < 5; ++count) {
     recorder.limit = Clock::time_point::min();

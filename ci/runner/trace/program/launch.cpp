@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "ci/runner/trace/program/start_advice.h"
 #include "support/c_strings.h"
 #include "support/errors.h"
 
@@ -43,6 +44,16 @@ Strings places_of_program(const Request& request) {
     }
   }
   return paths;
+}
+
+/// About the first of the program's places that holds a file.
+std::string advice_on(const Request& request, int error) {
+  for (const auto& place : places_of_program(request)) {
+    const fs::path file = fs::path(request.cwd) / place;
+    std::error_code ignored;
+    if (fs::is_regular_file(file, ignored)) return start_advice(file, error);
+  }
+  return {};
 }
 
 /// Returns only if it fails.
@@ -114,9 +125,12 @@ Fd Launch::release() {
 std::optional<std::string> Launch::failure() const {
   Failure failure;
   if (recv(line_.get(), &failure, sizeof failure, MSG_DONTWAIT) <= 0) return std::nullopt;
-  std::string text = "cannot start " + request_.argv.front() + ": ";
-  if (failure.step == Step::enter_folder) text += "cannot enter " + request_.cwd + ": ";
-  return text + std::strerror(failure.error);
+  const std::string start = "cannot start " + request_.argv.front() + ": ";
+  const std::string reason = std::strerror(failure.error);
+  if (failure.step == Step::enter_folder)
+    return start + "cannot enter " + request_.cwd + ": " + reason;
+  const std::string advice = advice_on(request_, failure.error);
+  return start + reason + (advice.empty() ? "" : " (" + advice + ")");
 }
 
 }  // namespace assay::ci::trace
