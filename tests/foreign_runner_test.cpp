@@ -155,7 +155,7 @@ random.seed(int(os.environ["MODULE_SEED"]))
 def test_first():
     random.random()
 def test_second():
-    assert False, "drew %d" % random.randrange(10**9)
+    assert False, "drew %d" % random.getrandbits(32)
 def test_third():
     with open(os.environ["OUTSIDE"] + "/tries", "a+") as tries:
         tries.write("x")
