@@ -20,7 +20,7 @@ oprt_find_sources(sources autograd backends backends/native core dispatch engine
 add_library(oprt STATIC ${sources})
 add_library(oprt::oprt ALIAS oprt)
 oprt_configure(oprt)
-target_include_directories(oprt INTERFACE $<BUILD_INTERFACE:${oprt_SOURCE_DIR}/include>)
+target_include_directories(oprt INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(oprt INTERFACE cxx_std_20)
 target_link_libraries(oprt PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads ${CMAKE_DL_LIBS})
 set_property(TARGET oprt PROPERTY OPRT_DEPENDENCIES Threads)

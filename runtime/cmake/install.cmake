@@ -12,9 +12,9 @@ install(EXPORT oprt NAMESPACE oprt:: FILE oprt-targets.cmake DESTINATION ${packa
 get_target_property(oprt_dependencies oprt OPRT_DEPENDENCIES)
 list(TRANSFORM oprt_dependencies REPLACE ".+" "find_dependency(\\0)\n")
 list(JOIN oprt_dependencies "" finds)
-file(WRITE ${oprt_BINARY_DIR}/oprt-config.cmake
+file(WRITE ${PROJECT_BINARY_DIR}/oprt-config.cmake
   "include(CMakeFindDependencyMacro)\n${finds}include(\${CMAKE_CURRENT_LIST_DIR}/oprt-targets.cmake)\n")
 # A program written against one release works with every later one.
 write_basic_package_version_file(oprt-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES ${oprt_BINARY_DIR}/oprt-config.cmake ${oprt_BINARY_DIR}/oprt-config-version.cmake
+install(FILES ${PROJECT_BINARY_DIR}/oprt-config.cmake ${PROJECT_BINARY_DIR}/oprt-config-version.cmake
   DESTINATION ${package_dir})

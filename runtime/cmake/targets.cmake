@@ -6,7 +6,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 # Settings for every target. None depends on a back-end option or names the build folder, so a
 # compiler cache can share objects between builds.
 function(oprt_configure target)
-  target_include_directories(${target} PRIVATE ${oprt_SOURCE_DIR} ${oprt_SOURCE_DIR}/include)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
   # -g1 is enough for file and line in a backtrace.
   set(options -Wall -Wextra $<$<BOOL:${OPRT_WERROR}>:-Werror> $<$<CONFIG:Release,MinSizeRel>:-g1>)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${options}>")

@@ -41,11 +41,11 @@ target_link_libraries(oprt_tests PRIVATE oprt_commands)
 set_source_files_properties(core/error_test.cpp PROPERTIES
   COMPILE_DEFINITIONS OPRT_HAS_LINE_NUMBERS=${oprt_has_line_numbers})
 set_source_files_properties(testing/catalogue_test.cpp PROPERTIES
-  COMPILE_DEFINITIONS OPRT_OPERATOR_HEADERS="${oprt_SOURCE_DIR}/include/oprt/ops")
+  COMPILE_DEFINITIONS OPRT_OPERATOR_HEADERS="${PROJECT_SOURCE_DIR}/include/oprt/ops")
 
 if(oprt_has_onnx)
   target_sources(oprt_tests PRIVATE onnx/conformance_test.cpp onnx/model_test.cpp)
-  set(OPRT_ONNX_CORPUS ${oprt_SOURCE_DIR}/../../shared/corpus/onnx CACHE PATH
+  set(OPRT_ONNX_CORPUS ${PROJECT_SOURCE_DIR}/../../shared/corpus/onnx CACHE PATH
     "Real models in ONNX's test layout. Their test skips without them")
   set_source_files_properties(onnx/conformance_test.cpp PROPERTIES
     COMPILE_DEFINITIONS OPRT_ONNX_CORPUS="${OPRT_ONNX_CORPUS}")
