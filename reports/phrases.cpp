@@ -78,6 +78,7 @@ std::string blame_phrase(const ci::Group& group, const ci::Run& run) {
 }
 
 std::string cells_phrase(const Strings& cells, const ci::Run& run) {
+  if (cells.empty()) return "no cell";
   if (cells.size() == 1) return "cell " + cells[0];
   const std::string count = count_of(cells.size(), "cell");
   if (cells.size() == run.start.cells.size()) return "all " + count;

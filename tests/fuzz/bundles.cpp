@@ -15,6 +15,10 @@ Strings seeds() {
   return {R"(start {"id":"5eed0001","seed":"7","config_digest":"ab"}
 end {"finished":"2026-01-31T12:00:09Z"}
 file {"path":"logs/a.log","base64":"YQ=="}
+)",
+          // A build that serves no cell.
+          R"(start {"id":"5eed0001","config_digest":"ab","cells":[{"values":{"a":"1"}}]}
+build {"id":"b01d"}
 )"};
 }
 
