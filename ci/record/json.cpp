@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "ci/record/verification_fields.h"
 #include "support/errors.h"
@@ -148,9 +149,22 @@ void append(std::string& text, const T& value, bool is_terse) {
   }
 }
 
+/// The library would cut a number down to fit, or worse.
+template <typename Integer>
+Integer read_integer(const Json& json) {
+  const bool fits =
+      json.is_number_unsigned()
+          ? std::in_range<Integer>(json.get<std::uint64_t>())
+          : json.is_number_integer() && std::in_range<Integer>(json.get<std::int64_t>());
+  if (!fits) throw std::invalid_argument("a whole number is of another type, or out of range");
+  return json.get<Integer>();
+}
+
 template <typename T>
 void read(const Json& json, T& value) {
-  if constexpr (IsPlain<T>) {
+  if constexpr (std::is_integral_v<T> && !std::same_as<T, bool>) {
+    value = read_integer<T>(json);
+  } else if constexpr (IsPlain<T>) {
     json.get_to(value);
   } else if constexpr (std::is_enum_v<T>) {
     const auto& names = names_for(value);
@@ -158,7 +172,9 @@ void read(const Json& json, T& value) {
     if (found == names.end()) throw std::invalid_argument("unknown word " + json.dump());
     value = static_cast<T>(found - names.begin());
   } else if constexpr (std::same_as<T, Duration>) {
-    value = Duration(std::llround(json.get<double>() * 1e6));
+    constexpr double most_seconds = 1e9;  // Leaves room to add them up.
+    const double seconds = std::clamp(json.get<double>(), -most_seconds, most_seconds);
+    value = Duration(std::llround(seconds * 1e6));
   } else if constexpr (IsShared<T>) {
     std::remove_const_t<typename T::element_type> record;
     read(json, record);

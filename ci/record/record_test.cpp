@@ -48,6 +48,15 @@ TEST(RecordJson, ReadsBackWhatItWroteWithAxesInTheirOrder) {
   EXPECT_EQ(again.source.changes.at(0).entry, start.source.changes[0].entry);
 }
 
+TEST(RecordJson, RefusesANumberThatDoesNotFitItsField) {
+  const auto line_of = [](const std::string& number) {
+    return from_json_text<Failure>(R"({"frames":[{"line":)" + number + "}]}").frames.at(0).line;
+  };
+  EXPECT_EQ(line_of("2147483647"), 2147483647);
+  for (const char* number : {"4.2e25", "2147483648", "-2147483649", "1.5"})
+    EXPECT_THROW(line_of(number), WorkError) << number;
+}
+
 TEST(RecordJson, ToleratesMissingAndUnknownKeysButNoUnknownOutcome) {
   EXPECT_EQ(from_json_text<Result>(R"({"test": "T", "later": 1})").outcome, Outcome::not_run);
   EXPECT_THROW(from_json_text<Result>(R"({"outcome": "splendid"})"), WorkError);

@@ -37,7 +37,7 @@ std::string to_text(const PackManifest& manifest) {
 PackManifest parse_manifest(std::string_view text) {
   try {
     const Json json = Json::parse(text);
-    if (json.at("schema").get<int>() != format_version) {
+    if (json.at("schema") != format_version) {
       throw UserError({.cause = "it is of a format that this version of assay does not know"});
     }
     PackManifest manifest;
