@@ -28,8 +28,11 @@ target_compile_options(assay_options INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${ASSAY_WERROR}>:-Werror>)
 target_link_options(assay_options INTERFACE LINKER:--as-needed)
 if(ASSAY_SANITIZE)
-  target_compile_options(assay_options INTERFACE -fsanitize=${ASSAY_SANITIZE} -fno-sanitize-recover=all)
-  target_link_options(assay_options INTERFACE -fsanitize=${ASSAY_SANITIZE})
+  # A target opts out by this property. Its own -fno-sanitize would come first, and lose.
+  set(wanted "$<NOT:$<BOOL:$<TARGET_PROPERTY:ASSAY_UNSANITIZED>>>")
+  set(sanitize "$<${wanted}:-fsanitize=${ASSAY_SANITIZE}>")
+  target_compile_options(assay_options INTERFACE "${sanitize}" -fno-sanitize-recover=all)
+  target_link_options(assay_options INTERFACE "${sanitize}")
 endif()
 
 # assay_library(NAME SOURCES file... [PUBLIC target...] [PRIVATE target...])

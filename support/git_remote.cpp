@@ -103,3 +103,14 @@ bool has_commit(const Repository& repository, const std::string& id) {
 }
 
 }  // namespace assay
+
+#ifdef __SANITIZE_ADDRESS__
+// In libgit2 1.5, git_remote_lookup loses 20 KB of PCRE2's memory for each key of the
+// configuration.
+extern "C" const char* __lsan_default_suppressions() {
+  return "leak:libpcre2-8.so\n";
+}
+extern "C" const char* __lsan_default_options() {
+  return "print_suppressions=0";
+}
+#endif

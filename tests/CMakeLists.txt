@@ -5,9 +5,8 @@ file(WRITE "${subjects}/source-root" "${ASSAY_ROOT}")
 
 add_executable(gtest_zoo subjects/gtest_zoo.cpp)
 target_link_libraries(gtest_zoo PRIVATE assay_options GTest::gtest)
-target_compile_options(gtest_zoo PRIVATE -O0 -g1 -fno-sanitize=all)
-target_link_options(gtest_zoo PRIVATE -fno-sanitize=all)
-set_target_properties(gtest_zoo PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${subjects}")
+target_compile_options(gtest_zoo PRIVATE -O0 -g1)
+set_target_properties(gtest_zoo PROPERTIES ASSAY_UNSANITIZED ON RUNTIME_OUTPUT_DIRECTORY "${subjects}")
 
 assay_library(sandbox SOURCES sandbox.cpp web_server.cpp
   PUBLIC assay_support GTest::gmock nlohmann_json::nlohmann_json)

@@ -158,6 +158,9 @@ class InAControlGroup : public Hardship {
 };
 
 TEST_F(InAControlGroup, AnOutOfMemoryKillIsNamedAndTheRestGoOn) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "with AddressSanitizer assay is so large that the kernel may kill it instead";
+#endif
   const std::string bytes = std::to_string(400 << 20);
   if (!limit("memory", {{"memory.max", bytes},
                         {"memory.swap.max", "0"},

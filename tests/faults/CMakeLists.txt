@@ -1,9 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 add_library(failing_calls MODULE failing_calls.cpp)
 target_link_libraries(failing_calls PRIVATE assay_options ${CMAKE_DL_LIBS})
-target_compile_options(failing_calls PRIVATE -fno-sanitize=all)
-target_link_options(failing_calls PRIVATE -fno-sanitize=all)
-set_target_properties(failing_calls PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${subjects}")
+set_target_properties(failing_calls PROPERTIES ASSAY_UNSANITIZED ON LIBRARY_OUTPUT_DIRECTORY "${subjects}")
 
 assay_test(faults
   SOURCES calls_test.cpp downloads_test.cpp kill_test.cpp limits_test.cpp places_test.cpp

@@ -30,9 +30,8 @@ assay_test(trace
 if(ASSAY_BUILD_TESTS)
   add_executable(gtest_subject testing/gtest_subject.cpp)
   target_link_libraries(gtest_subject PRIVATE assay_options GTest::gtest)
-  target_compile_options(gtest_subject PRIVATE -O0 -fno-sanitize=all)
-  target_link_options(gtest_subject PRIVATE -fno-sanitize=all)
-  set_target_properties(gtest_subject PROPERTIES
+  target_compile_options(gtest_subject PRIVATE -O0)
+  set_target_properties(gtest_subject PROPERTIES ASSAY_UNSANITIZED ON
     RUNTIME_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/subjects")
 
   include("${ASSAY_ROOT}/ci/triage/dialects/testing/variants.cmake")

@@ -190,6 +190,9 @@ TEST_F(Supervised, CrashWithTracingOffHasASignalAndSaysWhyItHasNoFrames) {
 }
 
 TEST_F(Supervised, UnderAnotherTracerFallsBackToTheExitStatus) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "a program with a leak checker is not traced, so this would start itself forever";
+#endif
   if (!is_traced()) {
     const std::string self = fs::read_symlink("/proc/self/exe");
     EXPECT_EQ(run({self, "--gtest_filter=*.UnderAnotherTracer*"}).exit_code, 0) << recorder.output;
