@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "reports/investigate/flaky.h"
-#include "matrix/named.h"
 
 #include <algorithm>
 
@@ -9,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/investigate/inquiry.h"
+#include "matrix/named.h"
 #include "reports/investigate/documents.h"
 
 namespace assay::cli {

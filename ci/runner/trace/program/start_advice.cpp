@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "ci/runner/trace/program/start_advice.h"
 
-#include <cerrno>
-#include <fstream>
+#include <fcntl.h>
 
+#include <algorithm>
+#include <cerrno>
+
+#include "support/handle.h"
 #include "support/text.h"
 
 namespace assay::ci::trace {
@@ -11,11 +14,10 @@ namespace {
 
 /// As much as the kernel reads of it.
 std::string first_line_of(const fs::path& file) {
-  std::string head(256, '\0');
-  std::ifstream in(file, std::ios::binary);
-  in.read(head.data(), std::ssize(head));
-  head.resize(static_cast<std::size_t>(in.gcount()));
-  return head.substr(0, head.find('\n'));
+  const Fd opened(open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string head;
+  if (!read_some(opened.get(), head)) return {};
+  return head.substr(0, std::min<std::size_t>(head.find('\n'), 256));
 }
 
 }  // namespace
